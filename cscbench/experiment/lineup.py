@@ -106,7 +106,7 @@ def line_up(experiment: Experiment, task: str, cost_kind: str) -> list[Contender
         raise InputError("--hide-labels is for multilabel data. --train-size hides whole rows.")
     contenders = [
         one
-        if one.entry.name == "constant"
+        if one.entry.ignores_features
         else replace(one, train_size=float(size), hide_labels=float(hidden))
         for one in contenders
         for size in experiment.train_size or (1.0,)
@@ -119,9 +119,8 @@ def line_up(experiment: Experiment, task: str, cost_kind: str) -> list[Contender
             twins = list(_twins(contender))
             if not (limits and twins and reason_to_skip(twins[0], task, cost_kind, limits)):
                 contenders += [replace(twin, is_added=True) for twin in twins]
-        contenders += (
-            [Contender(registry.find("constant", task), is_added=True)] if runnable else []
-        )
+        if runnable:
+            contenders.append(Contender(registry.constant_for(task), is_added=True))
     return [replace(contender, device=experiment.device) for contender in _each_once(contenders)]
 
 
@@ -165,22 +164,12 @@ def _bare(experiment: Experiment, choice: MethodChoice, task: str) -> Iterator[C
         else [find_method(choice.name, task)]
     )
     for entry in entries:
-        for name in choice.learner or experiment.learner or [_default(entry, experiment, choice)]:
+        for name in choice.learner or experiment.learner or [entry.learner or NO_LEARNER]:
             if entry.learner is None or (name == NO_LEARNER and _has_own_learner(entry)):
                 family = None
             else:
                 family = find_learner(entry.learner if name == NO_LEARNER else name)
             yield Contender(entry, family, label=choice.label)
-
-
-def _default(entry: MethodEntry, experiment: Experiment, choice: MethodChoice) -> str:
-    """A command that sets a parameter of a former default learner still means that learner."""
-    if entry.former_learner:
-        typed = [*experiment.param, *experiment.grid, *choice.param, *choice.grid]
-        former, own = (Contender(entry, FAMILIES[n]) for n in (entry.former_learner, entry.learner))  # type: ignore[index]
-        if any(_full_name(former, name) and not _full_name(own, name) for name in typed):
-            return entry.former_learner
-    return entry.learner or NO_LEARNER
 
 
 def _variants(bare: Contender, experiment: Experiment, choice: MethodChoice) -> Iterator[Contender]:

@@ -9,6 +9,7 @@ from typing import Any
 from cscbench.costs.spec import CostSpec
 from cscbench.data.dataset import NamedFrame
 from cscbench.errors import InputError
+from cscbench.methods import registry
 
 _COSTS = ("cost_matrix", "classes", "actions", "criterion")
 
@@ -63,7 +64,7 @@ def as_method(model: Any) -> dict[str, Any]:
                 f"algo: a method inside a {cls.__name__} would get no costs. Give the method "
                 "itself, with any other steps in its learner."
             )
-        return {"name": "plain", "learner": model}
+        return {"name": registry.PLAIN["multiclass"], "learner": model}
     defaults = signature(cls).parameters
     changed = {
         name: value

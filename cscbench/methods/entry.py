@@ -30,7 +30,7 @@ class MethodEntry:
     extra: str | None = None  # the optional part of the package that it needs
     cautious: CautiousKind | None = None  # what it predicts besides its precise answer
     partial_labels: bool = False  # it learns from a row that has unknown labels
-    former_learner: str | None = None  # the default of an earlier release
+    ignores_features: bool = False  # every run adds it, and savings are measured against it
 
     @property
     def takes_pooled(self) -> bool:

@@ -11,6 +11,12 @@ from cscbench.methods.multilabel.entries import ENTRIES as MULTILABEL
 
 ENTRIES: tuple[MethodEntry, ...] = (*MULTICLASS, *MULTILABEL, *DEEP, *CREDAL, *AUTO, *BASELINES)
 NAMES = tuple(dict.fromkeys(entry.name for entry in ENTRIES))
+# By name, for stored cells: a plug-in or an imported method has no entry, and is in no such set.
+IGNORE_FEATURES = frozenset(entry.name for entry in ENTRIES if entry.ignores_features)
+# For each task, the learner with nothing added. It is a plug-in's default twin.
+PLAIN = {"multiclass": "plain", "multilabel": "br"}
+# For each task, what to suggest in place of a method that cannot run. The first takes any cost.
+RECOMMENDED = {"multiclass": ("auto", "abod", "csovo"), "multilabel": ("auto", "clems", "pcc")}
 
 _TUTORIAL = ["abod", "metacost", "dse", "csovo", "wap", "ft", "apft", "tree", "secoc", "regression"]
 _TUTORIAL += ["osr", "pcc", "cslp-abod", "cslp-csovo", "cslp-ft", "csrpe", "cft", "clems"]
@@ -28,6 +34,11 @@ def find(name: str, task: str) -> MethodEntry:
     if not matches:
         raise unknown_name("method", name, NAMES)
     return next((entry for entry in matches if entry.task == task), matches[0])
+
+
+def constant_for(task: str) -> MethodEntry:
+    """The best fixed prediction, which savings are measured against."""
+    return next(entry for entry in ENTRIES if entry.ignores_features and entry.task == task)
 
 
 def entry_of(method_class: type) -> MethodEntry | None:

@@ -11,7 +11,6 @@ from cscbench.runner.forecast import Forecast
 
 LONG_SECONDS = 600
 _ROWS_FOR_NYSTROEM = 25_000
-_USUAL = {"multiclass": ("auto", "abod", "csovo"), "multilabel": ("auto", "clems", "pcc")}
 
 
 def roughly(seconds: float) -> str:
@@ -64,7 +63,8 @@ def _in_place_of(pending: Pending) -> list[str]:
     if next(pending.block.trials()).objective is None:  # it is the cost that does not fit
         return []
     task = problem.dataset.task
+    recommended = registry.RECOMMENDED[task]
     if entry.task == task:
-        return ["auto"] * (entry.name != "auto")
+        return [name for name in recommended[:1] if name != entry.name]
     siblings = (other.name for other in registry.ENTRIES if other.name == f"cslp-{entry.name}")
-    return [*siblings, *_USUAL[task]]
+    return [*siblings, *recommended]

@@ -38,7 +38,8 @@ class Work(NamedTuple):
 def cell_seconds(block: Block, contender: Contender) -> float:
     data, protocol, name = block.problem.dataset, block.protocol, contender.entry.name
     n, width = block.n_train * contender.train_size, _width(data)
-    if name in ("constant", POLICY) or (contender.learner == "svm" and n > MAX_ROWS):
+    is_instant = contender.entry.ignores_features or name == POLICY
+    if is_instant or (contender.learner == "svm" and n > MAX_ROWS):
         return 1e-3 + 2e-8 * n * width
     candidates = math.prod(map(len, contender.grid.values())) if protocol.tune else 1.0
     folds = 0.0 if candidates == 1 else 0.6 if protocol.validation_size else 0.7 * INNER_FOLDS

@@ -165,9 +165,3 @@ def test_hiding_labels_leaves_the_splits_and_the_test_labels_alone(parcels):
     assert sorted(points.query("method.str.startswith('credal')")["value"]) == [0, 0.2, 0.5]
     with pytest.raises(InputError, match="is for multilabel data"):
         cscbench.run(algo="abod", cost="zero-one", data="iris", hide_labels=0.2)
-
-
-def test_a_parameter_of_the_former_default_learner_still_means_that_learner(parcels):
-    assert run(algo="credal-br", cost="hamming").loc["credal-br", "learner"] == "neighbours"
-    cells = run(algo="credal-br", cost="hamming", param={"n_bins": 4})
-    assert cells.loc["credal-br", "learner"] == "binned-bayes"

@@ -18,8 +18,6 @@ from cscbench.methods.multilabel.base import MultilabelMethod
 
 Task = Literal["multiclass", "multilabel"]
 
-_TWINS = {"multiclass": "plain", "multilabel": "br"}
-
 
 @dataclass(frozen=True, kw_only=True)
 class PluginEntry(MethodEntry):
@@ -99,7 +97,7 @@ def _entry(name: str, code: Code) -> PluginEntry:
     parameters, task = signature(cls).parameters, task_of(cls)
     _check(name, cls, task)
     ancestor = registry.entry_of(cls)
-    inherited = ancestor or MethodEntry(name, "", task, "", (), "svm", _TWINS[task])
+    inherited = ancestor or MethodEntry(name, "", task, "", (), "svm", registry.PLAIN[task])
     revision = revision_of(code)
     grid = {n: values for n, values in inherited.grid.items() if n in parameters}
     return PluginEntry(
@@ -128,8 +126,8 @@ def _check(name: str, cls: Any, task: str) -> None:
             raise InputError(
                 f"{name}: the parameter {parameter.name!r} has no default. Give it one."
             )
-    if task not in _TWINS:
-        raise unknown_name("task", str(task), _TWINS, name)
+    if task not in registry.PLAIN:
+        raise unknown_name("task", str(task), registry.PLAIN, name)
     twins = [entry.name for entry in registry.ENTRIES if entry.task == task]
     if (twin := getattr(cls, "twin", None)) and twin not in twins:
         raise unknown_name("twin", str(twin), twins, name)

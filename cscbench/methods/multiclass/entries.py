@@ -21,7 +21,13 @@ def _entry(name: str, path: str, description: str, **fields: Any) -> MethodEntry
 
 
 ENTRIES = (
-    _entry("constant", "constant:Constant", "the cheapest fixed prediction", learner=None),
+    _entry(
+        "constant",
+        "constant:Constant",
+        "the cheapest fixed prediction",
+        learner=None,
+        ignores_features=True,
+    ),
     _entry("plain", "plain:Plain", "the learner as it is", cost_blind=True),
     _entry("ova", "ova:OVA", "one versus all", cost_blind=True),
     _entry("ovo", "ovo:OVO", "one versus one", cost_blind=True),

@@ -25,6 +25,7 @@ ENTRIES = (
         learner=None,
         costs=_POOLED_TOO,
         partial_labels=True,
+        ignores_features=True,
     ),
     _entry(
         "br",
