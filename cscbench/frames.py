@@ -1,21 +1,15 @@
 """Any data frame that narwhals takes, such as one of polars or Arrow, as one of pandas."""
 
+from os import PathLike
 from typing import Any
-
-import narwhals as nw
-from narwhals.dependencies import is_pandas_dataframe, is_pandas_series
-
-
-def is_frame(value: Any) -> bool:
-    if is_pandas_dataframe(value):  # narwhals would refuse repeated names in words of its own
-        return True
-    return isinstance(nw.from_native(value, pass_through=True), nw.DataFrame | nw.LazyFrame)
 
 
 def as_pandas(value: Any) -> Any:
     """A frame or a series of another library as one of pandas. Anything else stays as it is."""
-    if is_pandas_dataframe(value) or is_pandas_series(value):
+    if isinstance(value, str | PathLike | None) or type(value).__module__.startswith("pandas"):
         return value
+    import narwhals as nw
+
     wrapped = nw.from_native(value, pass_through=True, allow_series=True)
     if isinstance(wrapped, nw.LazyFrame):
         wrapped = wrapped.collect()
@@ -32,6 +26,7 @@ def as_pandas(value: Any) -> Any:
 
 def _series(column: Any) -> Any:
     """Built here because ``to_pandas`` needs pyarrow, which polars does not."""
+    import narwhals as nw
     import pandas as pd
 
     dtype = column.dtype

@@ -18,6 +18,7 @@ from cscbench.data.files import read_table
 from cscbench.data.loading import located
 from cscbench.data.tabular.raw_column import spelt
 from cscbench.errors import InputError, listed
+from cscbench.frames import as_pandas
 from cscbench.model.decisions import Decisions, as_frame
 
 log = logging.getLogger("cscbench")
@@ -61,6 +62,8 @@ def decide(
     >>> decide(p, costs, classes=["fine", "fraud"], capacity={"check": 0.4})["prediction"].tolist()
     ['pass', 'pass', 'check']
     """
+    probabilities, data, classes = map(as_pandas, (probabilities, data, classes))
+    held_out = None if held_out is None else [as_pandas(part) for part in held_out]
     spec, limits = load_cost(cost), Limits.of(capacity, max_miss, class_shares)
     check_task(spec, "decide", "multiclass")
     if classes is None and not hasattr(probabilities, "columns") and spec.classes is not None:

@@ -18,6 +18,7 @@ from cscbench.errors import InputError, listed, unknown_name
 from cscbench.experiment import DEFAULT_STORE, IMPORTED, POLICY
 from cscbench.experiment.cell import Outcome
 from cscbench.experiment.evaluation import scored
+from cscbench.frames import as_pandas
 from cscbench.inputs import note_inputs, noting_inputs
 from cscbench.methods.registry import GROUPS, NAMES
 from cscbench.store.database import open_store
@@ -44,6 +45,7 @@ def import_predictions(
     The columns are ``dataset``, ``split``, ``row`` and ``prediction``, for every test row of every
     split of a data set. ``cost`` and ``protocol`` choose among several of the store's.
     """
+    predictions = as_pandas(predictions)
     frame, is_frame = read_predictions_file(predictions), isinstance(predictions, pd.DataFrame)
     with open_results(store) as (cells, outputs):
         _check_name(name, cells)

@@ -19,6 +19,7 @@ from cscbench.errors import InputError, Unsuitable, unknown_name
 from cscbench.experiment.objects import stand_in
 from cscbench.experiment.options import LIMITS, Experiment, as_list, given_options, read_options
 from cscbench.experiment.tuning import OnProgress, no_progress
+from cscbench.frames import as_pandas
 from cscbench.inputs import as_files, note_inputs, noting_inputs
 from cscbench.model import storage
 from cscbench.model.decisions import Request, as_frame, cost_inputs, decide, needs_all_rows
@@ -99,6 +100,7 @@ def predict(
     """
     asked = {"cost": cost, "keep": keep, "probabilities": probabilities}
     asked |= {"capacity": capacity, "class_shares": class_shares, "one_at_a_time": one_at_a_time}
+    data = as_pandas(data)
     pieces = predicted_pieces(model, data, **asked, **reading)
     frame = pd.concat([frame for frame, _ in pieces], ignore_index=True)
     return frame.set_axis(data.index) if isinstance(data, pd.DataFrame) else frame

@@ -19,6 +19,7 @@ from cscbench.costs.spec import DEFAULT_DATA, CostSpec
 from cscbench.data.table import number_name
 from cscbench.errors import InputError, unknown_name
 from cscbench.extras import shipped
+from cscbench.frames import as_pandas
 
 _READERS: dict[str, Callable[[Path, str | None], CostSpec]] = {
     **dict.fromkeys([".yaml", ".yml", ".json"], read_yaml_spec),
@@ -33,6 +34,7 @@ def shipped_specs() -> dict[str, Path]:
 
 def is_matrix(value: Any) -> bool:
     """As against a name, a list of costs, or the weights of multilabel criteria."""
+    value = as_pandas(value)
     if hasattr(value, "columns") or isinstance(value, np.ndarray):
         return value.ndim == 2
     if isinstance(value, Mapping):
@@ -47,6 +49,7 @@ def is_matrix(value: Any) -> bool:
 
 def matrix_spec(matrix: Any, name: str = "matrix") -> CostSpec:
     """One that has names is matched by them, and any other by position."""
+    matrix = as_pandas(matrix)
     where = "cost" if name == "matrix" else f"cost {name!r}"
     spec = CostSpec(name, where, "matrix", by_position=not is_named(matrix))
     if not spec.by_position:

@@ -5,16 +5,18 @@ from typing import Any
 
 from cscbench.costs.orientation import long_form, role_of_rows, without_role
 from cscbench.errors import InputError
+from cscbench.frames import as_pandas
 
 
 def is_named(matrix: Any) -> bool:
-    return hasattr(matrix, "columns") or isinstance(matrix, Mapping)
+    return hasattr(as_pandas(matrix), "columns") or isinstance(matrix, Mapping)
 
 
 def by_truth(matrix: Any, where: str) -> Any:
     """A frame with a row for each true class, whose name is also that of its column."""
     import pandas as pd
 
+    matrix = as_pandas(matrix)
     if isinstance(matrix, Mapping):
         if not all(isinstance(row, Mapping) for row in matrix.values()):
             raise InputError(f"{where}: write a dictionary as {{truth: {{prediction: cost}}}}.")
@@ -22,6 +24,8 @@ def by_truth(matrix: Any, where: str) -> Any:
     elif (order := long_form(matrix.columns)) and not matrix.index.isin(matrix.columns).any():
         truth, prediction, cost = matrix.columns[order]
         matrix = _with_free_diagonal(matrix.pivot(index=truth, columns=prediction, values=cost))
+    elif _names_rows_in_a_column(matrix):
+        matrix = matrix.set_index(matrix.columns[0])
     corner, above = str(matrix.index.name or ""), matrix.columns.name
     rows, columns = [corner if above else ""], [above or ""]
     if not matrix.index.isin(matrix.columns).any():
@@ -41,6 +45,16 @@ def by_truth(matrix: Any, where: str) -> Any:
     by_text = {str(name): name for name in matrix.index}
     matrix = matrix.rename(columns=lambda name: by_text.get(str(name), name))
     return matrix.T if role == "prediction" else matrix
+
+
+def _names_rows_in_a_column(frame: Any) -> bool:
+    """As a frame with no index must, such as one of polars."""
+    if frame.empty or frame.index.tolist() != list(range(len(frame))):
+        return False
+    first, others = frame.iloc[:, 0], set(map(str, frame.columns[1:]))
+    return all(isinstance(name, str) for name in first) or (
+        str(frame.columns[0]) not in map(str, frame.index) and set(map(str, first)) <= others
+    )
 
 
 def _with_free_diagonal(frame: Any) -> Any:
