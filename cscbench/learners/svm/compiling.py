@@ -3,7 +3,6 @@
 import logging
 import os
 import sys
-import zlib
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,11 +10,9 @@ from typing import Any
 import numpy as np
 
 from cscbench.learners.svm.classifier import KernelSVC
+from cscbench.learners.svm.sources import REVISION
 
 log = logging.getLogger("cscbench")
-
-_SOURCES = ("jit.py", "gram.py", "smo.py", "solver.py", "starts.py")
-REVISION = f"{zlib.crc32(b''.join(Path(__file__).with_name(n).read_bytes() for n in _SOURCES)):08x}"
 
 
 @cache

@@ -6,7 +6,7 @@ from typing import Any
 
 import numba
 
-from cscbench.learners.svm.compiling import REVISION
+from cscbench.learners.svm.sources import REVISION
 
 
 def compiled(function: Callable[..., Any], **options: bool) -> Callable[..., Any]:
