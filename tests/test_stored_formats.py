@@ -9,7 +9,7 @@ import pytest
 import cscbench
 from cscbench.costs.loading import load_cost
 from cscbench.experiment.experiment_file import load_experiment
-from cscbench.store.database import FORMAT_VERSION
+from cscbench.store.migrations import FORMAT_VERSION
 from tests.support import refusal
 
 FIXTURES = Path(__file__).parent / "fixtures"

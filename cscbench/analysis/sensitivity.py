@@ -9,8 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-# Version 0.1 defined the exported `sensitivity` here.
-from cscbench import __getattr__  # type: ignore[attr-defined]  # noqa: F401
 from cscbench.analysis.confusions import Confusion
 from cscbench.analysis.naming import Key, method_names
 from cscbench.analysis.rescoring import (

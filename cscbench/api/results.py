@@ -18,10 +18,10 @@ from cscbench.analysis.scarcity import rare_class_warnings
 from cscbench.analysis.selection import select
 from cscbench.analysis.series import texts
 from cscbench.analysis.tradeoffs import cheapest_within
-from cscbench.costs.predictions import label_scores
 from cscbench.errors import InputError, unknown_name
 from cscbench.experiment import DEFAULT_STORE
 from cscbench.inputs import noting_inputs
+from cscbench.store.migrations import missing_label_scores, with_tags
 from cscbench.store.outputs import Outputs
 from cscbench.store.reading import (
     as_exported,
@@ -114,7 +114,7 @@ def chosen_cells(
     elif study or last:
         raise InputError("study= and last= choose from a store. Give its path, and not a frame.")
     else:
-        cells = _with_tags(store)
+        cells = with_tags(store)
     if any(filters.values()):
         named = [] if baseline in (None, BEST) else [str(baseline)]
         cells = select(cells, **filters, with_baselines=named)
@@ -169,24 +169,13 @@ def read_cells(
             places = {key: place for place, key in enumerate(keys)}
             cells = cells.sort_values("key", key=lambda own: own.map(places), ignore_index=True)
         cells["warning"] = rare_class_warnings(cells, outputs)
-        counts, rescored = abstention_counts(cells, outputs), _later_label_scores(cells, outputs)
+        counts, rescored = abstention_counts(cells, outputs), missing_label_scores(cells, outputs)
         more = {key: rescored.get(key, {}) | counts.get(key, {}) for key in counts | rescored}
         exported = as_exported(cells, more)
         relative = relative_costs(cells, outputs)
     exported = exported.rename(columns={name: f"own_{name}" for name in relative}).join(relative)
     exported.attrs["store"] = str(Path(store).expanduser().resolve())
     return exported
-
-
-def _later_label_scores(cells: pd.DataFrame, outputs: Outputs) -> dict[str, dict[str, float]]:
-    """Version 0.1 stored no macro or micro F1, but it stored the predictions."""
-    earlier = cells[cells["has_predictions"] & (cells["task"] == "multilabel")]
-    scores = {}
-    for cell in earlier.itertuples():
-        if '"micro_f1"' not in cell.metrics:
-            truth = outputs.data(cell.dataset_id).truth[outputs.test_rows(cell.split_id)]
-            scores[cell.key] = label_scores(truth, outputs.predictions(cell.key)[0])
-    return scores
 
 
 def store_of(results: str | Path | pd.DataFrame) -> str | Path | None:
@@ -221,14 +210,3 @@ def open_beside(results: str | Path | pd.DataFrame) -> Iterator[tuple[pd.DataFra
 
 def _untagged(cells: pd.DataFrame) -> pd.Series:
     return texts(cells, "variant").astype(str).str.replace(r"(^|; )#\d+$", "", regex=True)
-
-
-def _with_tags(cells: pd.DataFrame) -> pd.DataFrame:
-    """Version 0.1 exported the tag of an earlier version only as the end of its name."""
-    if "method_tag" in cells:
-        return cells
-    methods = texts(cells, "variant").astype(str).str.extract(r"(?:^|; )(#\d+)$")[0]
-    data = texts(cells, "dataset").astype(str).str.extract(r"(#[0-9a-f]+)$")[0].fillna("")
-    # A file's own name may end as a tag does.
-    tags = ["" if t in s else t for t, s in zip(data, texts(cells, "source"), strict=True)]
-    return cells.assign(method_tag=methods.fillna(""), data_tag=tags)

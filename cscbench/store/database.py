@@ -13,8 +13,9 @@ import numpy as np
 
 from cscbench.arrays import Array
 from cscbench.errors import InputError
+from cscbench.store import migrations
+from cscbench.store.migrations import FORMAT_VERSION
 
-FORMAT_VERSION = 4
 APPLICATION_ID = int.from_bytes(b"cscb")
 SECONDS_TO_WAIT_FOR_A_LOCK = 60
 
@@ -63,7 +64,7 @@ def open_store(path: str | Path, *, writing: bool = False) -> Iterator[sqlite3.C
             if writing:
                 check_integrity(connection)
             if version < FORMAT_VERSION:
-                (_upgrade if writing else _stand_in)(connection)
+                (_upgrade if writing else migrations.stand_in)(connection)
             yield connection
         except sqlite3.DatabaseError as error:
             raise _explained(error, path) from None
@@ -134,32 +135,14 @@ def _check_length(connection: sqlite3.Connection, path: Path) -> None:
 
 def _upgrade(connection: sqlite3.Connection) -> None:
     with transaction(connection):  # another run may have been quicker, and nothing is missing
-        for statement in _missing_tables(connection):
-            connection.execute(statement)
+        migrations.upgrade(connection)
         connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-        connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-
-
-def _stand_in(connection: sqlite3.Connection) -> None:
-    """Let an older store be read as a current one, and leave its file as it is."""
-    for statement in _missing_tables(connection):
-        connection.execute(statement.replace("CREATE TABLE", "CREATE TEMP TABLE"))
-
-
-def _missing_tables(connection: sqlite3.Connection) -> Iterator[str]:
-    for version in range(_version(connection) + 1, FORMAT_VERSION + 1):
-        schema = Path(__file__).with_name(f"schema-{version}.sql")
-        yield from schema.read_text(encoding="utf-8").split(";\n")
-
-
-def _version(connection: sqlite3.Connection) -> int:
-    return connection.execute("PRAGMA user_version").fetchone()[0]
 
 
 def _checked_version(connection: sqlite3.Connection, path: Path) -> int:
     if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         raise _not_a_store(path)
-    version = _version(connection)
+    version = migrations.version_of(connection)
     if version > FORMAT_VERSION:
         raise InputError(
             f"{path}: this store has format version {version}, and this cscbench reads up to "

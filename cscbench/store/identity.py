@@ -13,6 +13,8 @@ from typing import Any
 
 import pandas as pd
 
+from cscbench.store.migrations import whole_paths
+
 _PART = re.compile(r" --(?:sheet|imbalance) (.*?)(?= --|$)")  # each is a data set of its own
 
 
@@ -78,20 +80,10 @@ def _reading(one: Any) -> str:
 
 
 def _files(sets: pd.DataFrame) -> list[str]:
-    """Each one's path, with its sheet after a line end.
-
-    Before format 3 a store kept paths only as they were typed. A relative one is taken for
-    an absolute one that ends with it.
-    """
-    paths = [_path(one) for one in sets.itertuples()]
-    absolute = sorted({path for path in paths if re.match(r"/|[A-Za-z]:/", path)})
-    files = []
-    for path, name, source in zip(paths, sets["dataset"], sets["source"], strict=True):
-        tail = "/" + re.sub(r"^(\.\./|~/)+", "", path)
-        candidates = [] if path == name else absolute  # the catalog's name is no path
-        whole = next((known for known in candidates if known.endswith(tail)), path)
-        files.append(f"{whole}\n{' '.join(_PART.findall(source))}")
-    return files
+    """Each one's path, with its sheet after a line end."""
+    paths = whole_paths([_path(one) for one in sets.itertuples()], sets["dataset"])
+    pairs = zip(paths, sets["source"], strict=True)
+    return [f"{path}\n{' '.join(_PART.findall(source))}" for path, source in pairs]
 
 
 def _path(one: Any) -> str:

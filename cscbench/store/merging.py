@@ -19,6 +19,7 @@ from cscbench.store.database import (
     snapshot,
     transaction,
 )
+from cscbench.store.migrations import is_obsolete
 from cscbench.store.origins import folder_of
 from cscbench.store.outputs import OUTPUT_TABLES
 
@@ -132,7 +133,7 @@ def _contents(
                 if "from_store" in row:
                     file = Path(os.path.normpath(folder / row["from_store"]))
                     row["from_store"] = seen_from(target_folder, file)
-                if row.get("label") != "":  # format 2 wrote these for a run without labels
+                if not is_obsolete(row):
                     yield table, row
 
 

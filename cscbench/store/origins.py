@@ -1,11 +1,11 @@
 """The files that a store's results were made from."""
 
-import json
 import sqlite3
 from pathlib import Path
 
 from cscbench.inputs import as_files, seen_from
 from cscbench.store.database import insert, open_store
+from cscbench.store.migrations import typed_inputs
 
 
 def save_origin(connection: sqlite3.Connection, dataset: str, file: Path) -> None:
@@ -24,15 +24,11 @@ def save_input(connection: sqlite3.Connection, file: Path) -> None:
 
 
 def read_inputs(store: str | Path) -> list[Path]:
-    """Where its inputs may be. Stores before format 3 know them only as they were typed."""
+    """Where its inputs may be."""
     with open_store(store) as connection:
         folder = folder_of(connection)
         places = connection.execute("SELECT path, from_store FROM inputs").fetchall()
-        runs = [json.loads(text) for (text,) in connection.execute("SELECT options FROM runs")]
-    typed = set()
-    for run in (run for run in runs if "data" in run):  # an import has none
-        typed |= {*map(str, run["data"] + run["cost"]), *run["learner"], run["test_data"] or ""}
-        typed |= {name for one in run["algo"] for name in (one["name"], *one["learner"])}
+        typed = typed_inputs(connection)
     exact = [folder / path for place in places for path in place]
     return [*exact, *as_files(typed, folder, folder.parent)]
 
