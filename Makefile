@@ -33,7 +33,7 @@ NEWEST_TESTS ?= $(UNIT_TESTS)
 test-newest: BIN := $(VENV)-newest/bin
 test-newest:
 	$(NEWEST_PYTHON) -m venv $(VENV)-newest
-	$(BIN)/python -m pip install --quiet --upgrade --editable ".[cluster]" hypothesis pytest pytest-xdist
+	$(BIN)/python -m pip install --quiet --upgrade --editable ".[cluster]" grimp hypothesis pytest pytest-xdist
 	$(PYTEST) -m 'not slow and not full' $(NEWEST_TESTS)
 
 # Adds the long forms, and ten times as many examples for each property.

@@ -8,9 +8,8 @@ import numpy as np
 
 from cscbench.data import limits
 from cscbench.data.arff.reader import read_arff
-from cscbench.data.dataset import Column
 from cscbench.data.dates import java_century_start
-from cscbench.data.table import Table, counted, first_repeat
+from cscbench.data.table import Column, Table, counted, first_repeat
 from cscbench.data.text import decode, read_bytes, without_compression
 from cscbench.data.yaml_document import read_yaml
 from cscbench.errors import InputError

@@ -10,9 +10,9 @@ from scipy import sparse
 from cscbench.arrays import Array, Features, Floats, Ints, by_first_appearance
 from cscbench.data import limits
 from cscbench.data.cost_columns import check_for_leak, cost_target
-from cscbench.data.dataset import CODED, Column, Dataset, ReadOptions
+from cscbench.data.dataset import Dataset, ReadOptions
 from cscbench.data.suspicions import doubts_about_classes, doubts_about_features, holds_sentences
-from cscbench.data.table import Table, counted, first_repeat, recode
+from cscbench.data.table import CODED, Column, Table, counted, first_repeat, recode
 from cscbench.data.targets import Target, class_target, label_target
 from cscbench.errors import InputError, listed
 

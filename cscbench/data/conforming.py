@@ -12,12 +12,11 @@ from scipy import sparse
 
 from cscbench.arrays import Features, Floats
 from cscbench.data import limits
-from cscbench.data.dataset import CODED, Column
 from cscbench.data.dates import duration
 from cscbench.data.encoding import missing_counts
 from cscbench.data.schema import Schema
 from cscbench.data.suspicions import bare_name
-from cscbench.data.table import Table, counted, number_name, recode
+from cscbench.data.table import CODED, Column, Table, counted, number_name, recode
 from cscbench.data.tabular.field_numbers import parse
 from cscbench.data.targets import ABSENT, PRESENT
 from cscbench.errors import InputError, listed

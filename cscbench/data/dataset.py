@@ -1,24 +1,18 @@
 """A loaded data set, and the options that say how to read one."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 from scipy import sparse
 
 from cscbench.arrays import Array, Features, Floats, Ints
+from cscbench.data.table import Column, Style, Table
 from cscbench.hashing import digest
 
-if TYPE_CHECKING:
-    from cscbench.data.table import Table
-
 Task = Literal["multiclass", "multilabel"]
-ColumnType = Literal["numeric", "nominal", "date", "text", "words"]
-CODED = ("nominal", "text", "words")  # "text" has many levels; "words" is free text, for TF-IDF
-ClassType = Mapping[str, Any]  # the pandas dtype of a frame's target, and its values by name
 
 
 @dataclass(frozen=True)
@@ -48,30 +42,6 @@ class ReadOptions:
     fold_column: str | None = None
     cost_inputs: tuple[str, ...] = ()  # no flag: the columns that the cost's formulas name
     partial_labels: bool = False
-
-
-@dataclass(frozen=True)
-class Column:
-    """One feature before encoding. The values of a coded type are positions in ``levels``."""
-
-    name: str
-    type: ColumnType
-    levels: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Style:
-    """How a table was written, which a later file may be too short to show for itself."""
-
-    encoding: str | None = None  # if the user had to name it
-    separator: str | None = None
-    decimal: str | None = None
-    has_header: bool = True
-    missing: tuple[str, ...] = ()
-    date_formats: Mapping[str, Sequence[str]] = field(default_factory=dict)  # that fit each column
-    units: Mapping[str, str] = field(default_factory=dict)  # or currencies, by column
-    century_start: str = "1969-01-01"  # the earliest date that a two-digit year can mean
-    class_type: ClassType | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +79,7 @@ class Dataset:
     class_is_cheapest: bool = False  # the file has costs and no class, so `y` was made from them
     file: Path | None = None  # resolved; None for a frame, and for the catalog's data sets
     times: Floats | None = None  # (N,) only their order counts
-    inputs: "Table | None" = None  # the columns of the cost's formulas, and of the policy
+    inputs: Table | None = None  # the columns of the cost's formulas, and of the policy
     policy: str | None = None  # the column of today's decisions
     featureless_costs: Floats | None = None  # what is paid without computing features, if less
     folds: Ints | None = None  # (N,) the given fold that tests each row, or -1 for none

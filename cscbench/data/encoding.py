@@ -8,7 +8,7 @@ from scipy import sparse
 
 from cscbench.arrays import Array, Features, Floats, Ints
 from cscbench.data import limits
-from cscbench.data.dataset import CODED, Column
+from cscbench.data.table import CODED, Column
 from cscbench.data.wide_categories import (
     MOST_DENSE_LEVELS,
     has_wide_category,

@@ -10,12 +10,12 @@ from cscbench.data import limits
 from cscbench.data.arff.labels import mark_labels, xml_beside
 from cscbench.data.arff.reader import looks_like_arff, read_arff
 from cscbench.data.aslib import is_scenario, read_scenario
-from cscbench.data.dataset import NamedFrame, ReadOptions, Style
+from cscbench.data.dataset import NamedFrame, ReadOptions
 from cscbench.data.dates import java_century_start
 from cscbench.data.libsvm import looks_like_libsvm, read_libsvm
 from cscbench.data.matlab import is_matlab, read_matlab
 from cscbench.data.schema import Schema
-from cscbench.data.table import Table
+from cscbench.data.table import Style, Table
 from cscbench.data.tabular.delimited import SEPARATORS, Delimited, with_gaps_of_r
 from cscbench.data.tabular.sheets import is_workbook, sheet_rows
 from cscbench.data.text import decode, lines, read_bytes, without_compression

@@ -8,9 +8,10 @@ from sklearn.utils import assert_all_finite
 
 from cscbench.arrays import Floats
 from cscbench.data.conforming import conformed
-from cscbench.data.dataset import ReadOptions, Style
+from cscbench.data.dataset import ReadOptions
 from cscbench.data.encoding import FeatureEncoder, column_means
 from cscbench.data.schema import Schema
+from cscbench.data.table import Style
 from cscbench.data.tabular.frames import read_frame
 
 _NO_TARGET = ReadOptions(target="")

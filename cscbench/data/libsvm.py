@@ -10,8 +10,7 @@ from scipy import sparse
 
 from cscbench.arrays import Features
 from cscbench.data import limits
-from cscbench.data.dataset import Column
-from cscbench.data.table import Table, in_natural_order, number_name
+from cscbench.data.table import Column, Table, in_natural_order, number_name
 from cscbench.data.text import lines
 from cscbench.errors import InputError
 

@@ -10,8 +10,7 @@ from scipy import sparse
 
 from cscbench.arrays import Floats
 from cscbench.data import limits
-from cscbench.data.dataset import Column
-from cscbench.data.table import Table
+from cscbench.data.table import Column, Table
 from cscbench.errors import InputError, listed
 
 _HEADER_BYTES, _COMPRESSED = 128, 15

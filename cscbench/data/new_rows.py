@@ -12,13 +12,13 @@ import numpy as np
 from cscbench.arrays import Features
 from cscbench.data import catalog
 from cscbench.data.conforming import conformed
-from cscbench.data.dataset import Column, NamedFrame, ReadOptions
+from cscbench.data.dataset import NamedFrame, ReadOptions
 from cscbench.data.files import read_table
 from cscbench.data.loading import located
 from cscbench.data.pieces import read_in_pieces
 from cscbench.data.recipes import read_entry
 from cscbench.data.schema import Schema
-from cscbench.data.table import Table
+from cscbench.data.table import Column, Table
 from cscbench.errors import InputError, unknown_name
 
 

@@ -13,12 +13,11 @@ from cscbench.data import limits
 from cscbench.data.aslib import read_scenario
 from cscbench.data.catalog import Entry
 from cscbench.data.conforming import conformed, joined
-from cscbench.data.dataset import Column
 from cscbench.data.fetching import locate
 from cscbench.data.files import read_table
 from cscbench.data.schema import Schema
 from cscbench.data.synthetic import bacteria, clouds
-from cscbench.data.table import Table, recode
+from cscbench.data.table import Column, Table, recode
 from cscbench.data.text import read_bytes, read_text
 
 _THINNED_DIGITS = (2, 4, 5, 7)  # drawn at random, once

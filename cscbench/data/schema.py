@@ -8,10 +8,10 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from cscbench.data.dataset import Column, Dataset, Style
+from cscbench.data.dataset import Dataset
 from cscbench.data.encoding import level_counts
 from cscbench.data.suspicions import identifiers_among
-from cscbench.data.table import Table
+from cscbench.data.table import Column, Style, Table
 from cscbench.data.tabular.field_numbers import parse
 
 

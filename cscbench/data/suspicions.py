@@ -9,8 +9,8 @@ import numpy as np
 from scipy import sparse
 
 from cscbench.arrays import Features, Floats, Ints
-from cscbench.data.dataset import Column
 from cscbench.data.label_sets import members
+from cscbench.data.table import Column
 from cscbench.data.tabular.field_numbers import MISSING_WORDS
 from cscbench.errors import listed
 

@@ -6,8 +6,7 @@ has no relation to the real things or to any cost matrix.
 
 import numpy as np
 
-from cscbench.data.dataset import Column
-from cscbench.data.table import Table
+from cscbench.data.table import Column, Table
 
 SPECIES = ("Ab", "Ecoli", "HI", "KP", "LM", "Nm", "Psa", "Spn", "Sa", "GBS")
 ROWS_PER_SPECIES = 50

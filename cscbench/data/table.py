@@ -3,13 +3,41 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, Literal
 
 import numpy as np
 from scipy import sparse
 
 from cscbench.arrays import Array, Features, Floats, Ints
-from cscbench.data.dataset import CODED, Column, Style
 from cscbench.errors import unknown_name
+
+ColumnType = Literal["numeric", "nominal", "date", "text", "words"]
+CODED = ("nominal", "text", "words")  # "text" has many levels; "words" is free text, for TF-IDF
+ClassType = Mapping[str, Any]  # the pandas dtype of a frame's target, and its values by name
+
+
+@dataclass(frozen=True)
+class Column:
+    """One feature before encoding. The values of a coded type are positions in ``levels``."""
+
+    name: str
+    type: ColumnType
+    levels: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Style:
+    """How a table was written, which a later file may be too short to show for itself."""
+
+    encoding: str | None = None  # if the user had to name it
+    separator: str | None = None
+    decimal: str | None = None
+    has_header: bool = True
+    missing: tuple[str, ...] = ()
+    date_formats: Mapping[str, Sequence[str]] = field(default_factory=dict)  # that fit each column
+    units: Mapping[str, str] = field(default_factory=dict)  # or currencies, by column
+    century_start: str = "1969-01-01"  # the earliest date that a two-digit year can mean
+    class_type: ClassType | None = None
 
 
 @dataclass(eq=False)

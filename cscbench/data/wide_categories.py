@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from cscbench.arrays import Array, Features, Floats, Ints
-from cscbench.data.dataset import CODED, Column
+from cscbench.data.table import CODED, Column
 
 MOST_DENSE_LEVELS = 100
 _FOLDS = 5

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from cscbench.arrays import Array, Features, Floats
 from cscbench.data import limits
-from cscbench.data.dataset import Column
+from cscbench.data.table import Column
 
 
 def learn_words(X: Features, columns: Sequence[Column]) -> Iterator[tuple[int, Array, Floats]]:

@@ -18,8 +18,7 @@ from cscbench.costs.label_prices import price_columns, priced_hamming
 from cscbench.costs.limits import Limits
 from cscbench.costs.predictions import KIND_OF_TASK, KINDS
 from cscbench.costs.spec import CostSpec
-from cscbench.data.dataset import Column
-from cscbench.data.table import Table
+from cscbench.data.table import Column, Table
 from cscbench.errors import InputError
 from cscbench.experiment.decider import Decider, basis_for
 from cscbench.experiment.tuning import decides_by_marginals

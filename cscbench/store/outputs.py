@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cscbench.arrays import Array, Floats, Ints
-from cscbench.data.dataset import Column
-from cscbench.data.table import Table
+from cscbench.data.table import Column, Table
 from cscbench.store.database import unpack
 
 # For a cell's predictions of its task's kind, and for those of a further kind.

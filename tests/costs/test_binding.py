@@ -7,7 +7,8 @@ import pytest
 
 from cscbench.costs.binding import bind
 from cscbench.costs.loading import load_cost
-from cscbench.data.dataset import Column, Dataset
+from cscbench.data.dataset import Dataset
+from cscbench.data.table import Column
 from cscbench.errors import InputError
 
 ROWS = np.arange(3)

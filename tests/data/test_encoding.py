@@ -10,9 +10,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder
 
 from cscbench.data import limits
-from cscbench.data.dataset import Column
 from cscbench.data.encoding import FeatureEncoder
 from cscbench.data.loading import load_dataset
+from cscbench.data.table import Column
 from cscbench.errors import Unsuitable
 
 NAN = np.nan

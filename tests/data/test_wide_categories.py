@@ -7,8 +7,8 @@ from scipy import sparse
 
 import cscbench
 from cscbench.data import limits
-from cscbench.data.dataset import Column
 from cscbench.data.encoding import FeatureEncoder
+from cscbench.data.table import Column
 from cscbench.learners.families import FAMILIES
 from tests.experiment.test_training import assert_nothing_leaks, first_cell
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import partial
 
 from cscbench.data.arff.header import Header, Malformed, unquote
-from cscbench.data.dataset import Column
 from cscbench.data.dates import seconds
+from cscbench.data.table import Column
 from cscbench.errors import suggestion
 
 

@@ -12,9 +12,8 @@ from urllib import parse
 import arff
 
 from cscbench.data import limits
-from cscbench.data.dataset import Column, ColumnType
 from cscbench.data.dates import strptime_format
-from cscbench.data.table import first_repeat
+from cscbench.data.table import Column, ColumnType, first_repeat
 from cscbench.data.text import lines
 from cscbench.errors import InputError, suggestion
 

@@ -12,8 +12,7 @@ from cscbench.data import limits
 from cscbench.data.arff.bulk import Rows, read_in_bulk
 from cscbench.data.arff.fields import CellReaders, read_weight
 from cscbench.data.arff.header import Header, Malformed, read_header, tokens
-from cscbench.data.dataset import Style
-from cscbench.data.table import Table, counted
+from cscbench.data.table import Style, Table, counted
 from cscbench.data.text import blocks, lines
 from cscbench.errors import InputError
 

@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 
 from cscbench.arrays import Floats
-from cscbench.data.dataset import Column, ColumnType, ReadOptions, Style
+from cscbench.data.dataset import ReadOptions
 from cscbench.data.dates import duration
 from cscbench.data.label_sets import holds_sets
 from cscbench.data.schema import Schema
-from cscbench.data.table import Table, in_natural_order, number_name
+from cscbench.data.table import Column, ColumnType, Style, Table, in_natural_order, number_name
 from cscbench.data.tabular.field_dates import looks_like_date, read_dates
 from cscbench.data.tabular.field_numbers import (
     CURRENCY_SIGNS,

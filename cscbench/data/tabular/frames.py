@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from cscbench.data import limits
-from cscbench.data.dataset import ClassType, ReadOptions, Style
+from cscbench.data.dataset import ReadOptions
 from cscbench.data.schema import Schema
-from cscbench.data.table import Table, first_repeat, number_name
+from cscbench.data.table import ClassType, Style, Table, first_repeat, number_name
 from cscbench.data.tabular.column_names import name_columns
 from cscbench.data.tabular.column_types import ColumnReader
 from cscbench.data.tabular.positional import named_by_position

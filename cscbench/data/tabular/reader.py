@@ -20,9 +20,9 @@ import numpy as np
 import pandas as pd
 
 from cscbench.data import limits
-from cscbench.data.dataset import ReadOptions, Style
+from cscbench.data.dataset import ReadOptions
 from cscbench.data.schema import Schema
-from cscbench.data.table import Table
+from cscbench.data.table import Style, Table
 from cscbench.data.tabular.column_names import name_columns
 from cscbench.data.tabular.column_types import ColumnReader
 from cscbench.data.tabular.data_rows import RowFilter, first_rows
