@@ -27,8 +27,8 @@ def wheel(folder):
     return next(folder.glob("*.whl"))
 
 
-def git_url(_):
-    return f"git+{ROOT.as_uri()}"
+def git_url(folder):
+    return output_of(ROOT / ".ci" / "git-url", folder / "repository").strip()
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])

@@ -15,6 +15,8 @@ jobs:
       names: ${{ steps.list.outputs.names }}
     steps:
       - uses: actions/checkout@v6
+        with:
+          fetch-depth: 0
       - id: list
         run: |
           names=$(basename -s .yaml cscbench/reproduce/experiments/*.yaml | jq -Rnc '[inputs]')
@@ -33,6 +35,8 @@ jobs:
       CSCBENCH_CACHE: ${{ github.workspace }}/.downloads
     steps:
       - uses: actions/checkout@v6
+        with:
+          fetch-depth: 0
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
