@@ -29,11 +29,22 @@ def by_first_appearance(values: Array) -> Ints:
     return first_rows.argsort().argsort()[codes]
 
 
-def cheapest_by_name(costs: Floats, names: Any) -> Ints:
-    """Each row's cheapest column. A tie goes to the first name, so column order has no effect.
+def are_cheapest(costs: Floats) -> Array:
+    """Booleans: the one or more columns of each row that have its lowest cost."""
+    return costs == costs.min(axis=1, keepdims=True)
 
-    >>> cheapest_by_name(np.array([[1, 1], [0, 1]]), ["b", "a"])
-    array([1, 0])
+
+def one_cheapest(costs: Floats) -> Ints:
+    """Each row's cheapest column. A tie is settled by a fair draw, which is the same whatever the
+    columns' order or unit.
+
+    >>> costs = np.array([[0, 1]] + [[5, 5]] * 1000)
+    >>> np.bincount(one_cheapest(costs)), np.bincount(one_cheapest(costs[:, ::-1]))
+    (array([475, 526]), array([526, 475]))
     """
-    order = np.argsort(names)
-    return order[costs[:, order].argmin(axis=1)]
+    # These bytes sort as the numbers do, so the first row in which two columns differ orders them.
+    regrets = (costs - costs.min(axis=1, keepdims=True)).astype(">f8")
+    order = np.array(sorted(range(costs.shape[1]), key=lambda k: regrets[:, k].tobytes()))
+    so_far = are_cheapest(costs)[:, order].cumsum(axis=1)
+    draws = np.random.default_rng(0).random(len(costs)) * so_far[:, -1]
+    return order[(so_far > draws[:, None]).argmax(axis=1)]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cscbench.arrays import Array, Floats, Ints, cheapest_by_name
+from cscbench.arrays import Floats, Ints, are_cheapest, one_cheapest
 from cscbench.data import limits
 from cscbench.data.dataset import ReadOptions
 from cscbench.data.table import Table, number_name
@@ -27,7 +27,7 @@ def cost_target(table: Table, options: ReadOptions) -> Target:
     costs = np.column_stack([_costs(table, name) for name in names])
     _check_there_is_a_choice(table, names, costs[table.in_training])
     if options.target is None:
-        return Target(cheapest_by_name(costs, names), np.ones(len(table), dtype=bool), names, costs)
+        return Target(one_cheapest(costs), np.ones(len(table), dtype=bool), names, costs)
 
     position = table.position(options.target, "--target")
     target = class_target(table, position, replace(options, classes=()))
@@ -46,7 +46,7 @@ def cost_target(table: Table, options: ReadOptions) -> Target:
 
 
 def _check_there_is_a_choice(table: Table, names: Sequence[str], costs: Floats) -> None:
-    always = _is_cheapest(costs).all(axis=0)
+    always = are_cheapest(costs).all(axis=0)
     if always.any():
         name = names[int(always.argmax())]
         raise InputError(
@@ -57,15 +57,11 @@ def _check_there_is_a_choice(table: Table, names: Sequence[str], costs: Floats) 
         )
 
 
-def _is_cheapest(costs: Floats) -> Array:
-    return costs == costs.min(axis=1, keepdims=True)
-
-
 def check_for_leak(
     table: Table, features: Sequence[int], options: ReadOptions, costs: Floats
 ) -> None:
     """With cost columns no column is the class by default, so a class could become a feature."""
-    rows = np.flatnonzero(table.in_training & (_is_cheapest(costs).sum(axis=1) == 1))
+    rows = np.flatnonzero(table.in_training & (are_cheapest(costs).sum(axis=1) == 1))
     choices = costs[rows].argmin(axis=1)
     telling = [
         table.columns[position].name

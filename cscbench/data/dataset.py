@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from scipy import sparse
 
-from cscbench.arrays import Array, Features, Floats, Ints
+from cscbench.arrays import Array, Features, Floats, Ints, are_cheapest
 from cscbench.data.table import Column, Style, Table
 from cscbench.hashing import digest
 
@@ -104,8 +104,17 @@ class Dataset:
         """(N, K) booleans, if a tie for the cheapest gives some row more than one class."""
         if self.costs is None or not self.class_is_cheapest:
             return None
-        is_cheapest = self.costs == self.costs.min(axis=1, keepdims=True)
+        is_cheapest = are_cheapest(self.costs)
         return is_cheapest if is_cheapest.sum() > len(self) else None
+
+    @cached_property
+    def strata(self) -> Array:
+        """The labels that splits balance and take their seeds from. No method learns from them."""
+        if self.right_choices is None or not self.folds_are_pinned:
+            return self.y
+        # The committed scores of the catalog's scenarios rest on the seeds that this gives.
+        by_name = np.argsort(self.classes)
+        return by_name[self.right_choices[:, by_name].argmax(axis=1)]
 
     @cached_property
     def fingerprint(self) -> str:
@@ -114,7 +123,7 @@ class Dataset:
         values = [X.shape, X.indptr, X.indices, X.data] if sparse.issparse(X) else X
         columns = [(column.type, column.levels) for column in self.columns]
         targets: list[Any] = [self.y, self.classes, self.declared_classes, self.costs, self.weights]
-        targets += [] if self.right_choices is None else [self.right_choices]
+        targets += [] if self.right_choices is None else [self.right_choices, "no preference"]
         targets += [] if self.times is None else [self.times]
         targets += [] if self.featureless_costs is None else [self.featureless_costs]
         targets += [] if self.folds is None or self.folds_are_pinned else [self.folds]

@@ -42,7 +42,7 @@ class Split:
 
 def make_splits(dataset: Dataset, protocol: Protocol, repeats: int) -> Iterator[Split]:
     """The first ``repeats`` repeats. Asking for more leaves the earlier ones as they are."""
-    identity = digest(_anonymous(dataset.y[dataset.own_rows]), protocol.seed)
+    identity = digest(_anonymous(dataset.strata[dataset.own_rows]), protocol.seed)
     parts = (
         part
         for repeat in range(repeats)
@@ -50,14 +50,14 @@ def make_splits(dataset: Dataset, protocol: Protocol, repeats: int) -> Iterator[
     )
     backtests = _backtests(dataset, protocol) if protocol.backtests else None
     for index, (train, test) in enumerate(backtests or parts):
-        training_seed = _training_seed(dataset.y[train], protocol, index)
+        training_seed = _training_seed(dataset.strata[train], protocol, index)
         yield Split(index, train, test, derive_seed(identity, "cost", index), training_seed)
 
 
 def with_all_rows(split: Split, dataset: Dataset, protocol: Protocol) -> Split:
     """The split that trains on every row, with the seeds that it has before a given test set."""
     rows = dataset.own_rows
-    seed = _training_seed(dataset.y[rows], protocol, split.index)
+    seed = _training_seed(dataset.strata[rows], protocol, split.index)
     return replace(split, train=rows, test=rows[:0], training_seed=seed)
 
 
@@ -70,7 +70,7 @@ def with_share_of_rows(split: Split, dataset: Dataset, share: float) -> Split:
     elif dataset.groups is not None:
         turns = rng.random(len(rows))[_anonymous(dataset.groups[rows])]
     else:
-        strata = dataset.y[rows] if dataset.y.ndim == 1 else np.zeros(len(rows))
+        strata = dataset.strata[rows] if dataset.y.ndim == 1 else np.zeros(len(rows))
         turns = np.empty(len(rows))
         for own in (np.flatnonzero(strata == stratum) for stratum in np.unique(strata)):
             turns[own] = (rng.permutation(len(own)) + 1e-3 * rng.random(len(own))) / len(own)
@@ -222,7 +222,7 @@ def _folds(y: Ints, groups: Ints | None, n_folds: int, seed: int) -> list[Parts]
 
 def _labels_to_balance(dataset: Dataset, protocol: Protocol) -> Ints:
     balanced = protocol.stratify and dataset.task == "multiclass"
-    return dataset.y if balanced else np.zeros(len(dataset), dtype=np.intp)
+    return dataset.strata if balanced else np.zeros(len(dataset), dtype=np.intp)
 
 
 def _strata(y: Ints) -> Ints:

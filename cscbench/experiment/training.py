@@ -90,7 +90,7 @@ def train(
             [(fit, _)] = inner_parts(dataset, trial.split, trial.protocol)
             X_fit, fit_rows = X[fit], rows[fit]
         model = contender.make(**shared, **settings[best])
-        model.fit(X_fit, dataset.y[fit_rows], **search.fit_params(model, fit_rows))
+        model.fit(X_fit, search.labels(model, fit_rows), **search.fit_params(model, fit_rows))
         if decider and len(held):
             X_held = encoder.transform(dataset.features[held])
             estimates = decider.estimates_for(model, X_held, objective, held)

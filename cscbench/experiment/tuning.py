@@ -10,12 +10,13 @@ import numpy as np
 from sklearn.utils.validation import has_fit_parameter
 
 from cscbench.arrays import Array, Estimator, Features, Floats, Ints
-from cscbench.costs.objective import Objective
+from cscbench.costs.objective import ActionCosts, Objective
 from cscbench.costs.predictions import KINDS
 from cscbench.experiment.cell import Trial
 from cscbench.experiment.decider import Decider
 from cscbench.experiment.splits import Parts, inner_parts
 from cscbench.learners.sharing import NeedsFolds, SharedWork
+from cscbench.methods.multiclass.base import MulticlassMethod
 
 InnerFit = tuple[int, Estimator, Features, Ints]  # a candidate, its fit, and validation rows
 OnProgress = Callable[[float, float], None]  # the fits that are done, and all of them
@@ -54,14 +55,22 @@ class Search:
 
     def fits(self, candidates: Mapping[int, Estimator], parts: list[Parts]) -> Iterator[InnerFit]:
         """A fitted model can be large, so only one is alive at a time."""
-        y, rows, X = self.trial.problem.dataset.y, self.trial.split.train, self.X
+        rows, X, first = self.trial.split.train, self.X, next(iter(candidates.values()))
         for part, (fit, validate) in enumerate(parts):
-            X_fit, y_fit, X_validate = X[fit], y[rows[fit]], X[validate]
-            given = self.fit_params(next(iter(candidates.values())), rows[fit])
+            X_fit, y_fit, X_validate = X[fit], self.labels(first, rows[fit]), X[validate]
+            given = self.fit_params(first, rows[fit])
             for done, (index, candidate) in enumerate(candidates.items(), part * len(candidates)):
                 self.on_progress(done, len(parts) * len(candidates) + 1)
                 yield index, copy(candidate).fit(X_fit, y_fit, **given), X_validate, rows[validate]
         self.on_progress(len(parts) * len(candidates), len(parts) * len(candidates) + 1)
+
+    def labels(self, model: Estimator, rows: Ints) -> Array | None:
+        """None where costs tie and the method can take its labels from them, to see the ties."""
+        data = self.trial.problem.dataset
+        has_ties = data.right_choices is not None and isinstance(model, MulticlassMethod)
+        if has_ties and isinstance(self.taught, ActionCosts) and self.taught.matrices(rows) is None:
+            return None
+        return data.y[rows]
 
     def fit_params(self, model: Estimator, rows: Ints) -> dict[str, Any]:
         """The costs and, for a method that leaves rows out itself, which rows are related."""
@@ -73,7 +82,7 @@ class Search:
 
     def _left_out_losses(self, candidates: Mapping[int, Estimator]) -> Floats:
         rows, totals = self.trial.split.train, np.zeros(len(candidates))
-        y, given = self.trial.problem.dataset.y[rows], self.fit_params(candidates[0], rows)
+        y, given = self.labels(candidates[0], rows), self.fit_params(candidates[0], rows)
         for done, (index, candidate) in enumerate(candidates.items()):
             self.on_progress(done, len(candidates) + 1)
             model = copy(candidate).fit(self.X, y, **given)

@@ -41,13 +41,13 @@ class ClassWeight(MulticlassMethod):
     balanced: bool = False
 
     def _fit(self, learner: Estimator, examples: Examples) -> None:
-        y, n_classes = examples.y, examples.n_classes
-        stakes = examples.costs[:, :n_classes].sum(axis=1)
+        (rows, y), n_classes = examples.labelled(), examples.n_classes
+        stakes = examples.costs[slice(None) if rows is None else rows, :n_classes].sum(axis=1)
         counts = np.maximum(np.bincount(y, minlength=n_classes), 1)
         is_balanced = self.balanced or not stakes.any()
         weights = (1 if is_balanced else np.bincount(y, stakes, n_classes)) / counts
         self.weights_ = weights / weights[y].mean()
-        labels = Subproblem(("labels",), y, self.weights_[y])
+        labels = Subproblem(("labels",), y, self.weights_[y], rows)
         self.model_ = fit_one(learner, examples.X, labels, examples.seed)
 
     def _choose(self, X: Features) -> Ints:

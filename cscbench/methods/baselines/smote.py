@@ -39,6 +39,7 @@ class SMOTE(Plain):
 
     def _fit(self, learner: Estimator, examples: Examples) -> None:
         most = check_count("k_neighbors", self.k_neighbors)
+        examples = examples.untied()
         X, y, counts = examples.X, examples.y, np.bincount(examples.y)
         for label in np.flatnonzero((counts > 1) & (counts < counts.max())):
             sampler = over_sampling.SMOTE(
@@ -48,4 +49,4 @@ class SMOTE(Plain):
             )
             X, y = sampler.fit_resample(X, y)
         with share_work(learner, X):
-            super()._fit(learner, replace(examples, X=X, y=y))
+            super()._fit(learner, replace(examples, X=X, y=y, cheapest=None))

@@ -39,6 +39,7 @@ class DNN(DeepMulticlassMethod):
 
     def _fit(self, learner: Estimator, examples: Examples) -> None:
         check_number("epsilon", self.epsilon)
+        examples = examples.untied()
         X, y = examples.X, examples.y
         with self._training(X, y, examples.n_classes, examples.seed) as (network, trainer):
             labels = trainer.tensor(y)

@@ -56,6 +56,7 @@ class RobustDNN(DNN):
 
     def _fit(self, learner: Estimator, examples: Examples) -> None:
         epsilon, robust = check_number("epsilon", self.epsilon), RobustCostLoss(self.alpha)
+        examples = examples.untied()
         X, y = examples.X, examples.y
         mistakes = extra_costs(examples.costs[:, : examples.n_classes], y)
         with self._training(X, y, examples.n_classes, examples.seed) as (network, trainer):

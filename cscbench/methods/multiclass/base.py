@@ -9,7 +9,7 @@ from sklearn.utils import check_array, check_consistent_length
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d
 
-from cscbench.arrays import Array, Estimator, Features, Ints, cheapest_by_name
+from cscbench.arrays import Array, Estimator, Features, Ints, are_cheapest, one_cheapest
 from cscbench.costs.arguments import CostTable, normalised, positions, warn_of_order
 from cscbench.learners.declaration import estimator_class
 from cscbench.learners.parameters import for_numbered_classes
@@ -59,7 +59,7 @@ class MulticlassMethod(ClassifierMixin, Method):
     def fit(self, X: Any, y: Any = None, costs: Any = None) -> Self:
         """Learn from labels ``y``, or from (N, A) per-example ``costs``, or from both.
 
-        Without ``y``, an example's label is its cheapest class.
+        Without ``y``, an example's label is its cheapest class. A tie teaches no preference.
         """
         warn_of_order(y, self.cost_matrix, self.classes, costs, X)
         X = self._check_features(X, fitting=True)
@@ -69,7 +69,9 @@ class MulticlassMethod(ClassifierMixin, Method):
         if self.estimator is not None and learner is not None and self.learner_sees_classes:
             learner = for_numbered_classes(learner, table.classes)
         no_costs = costs is None and table.matrix is None
-        examples = Examples(X, codes, *normalised(given), given, table, self._seed(), no_costs)
+        best = are_cheapest(given[:, : len(table.classes)]) if y is None else None
+        seed = self._seed()
+        examples = Examples(X, codes, *normalised(given), given, table, seed, no_costs, best)
         with share_work(learner, X):
             self._fit(learner, examples)
         self._keep(table, costs_per_example=costs is not None)
@@ -111,7 +113,7 @@ class MulticlassMethod(ClassifierMixin, Method):
             n_classes = n_columns - (0 if self.actions is None else len(self.actions))
             table = CostTable.of(self.cost_matrix, self.classes, self.actions, names[:n_classes])
             given = table.checked_costs(costs, X.shape[0])
-            return table, cheapest_by_name(given[:, : len(table.classes)], table.classes)
+            return table, one_cheapest(given[:, : len(table.classes)])
         seen, codes = np.unique(self._check_labels(y), return_inverse=True)
         if len(codes) != X.shape[0]:
             raise ValueError(f"X and y have inconsistent lengths: {X.shape[0]} and {len(codes)}")

@@ -13,7 +13,7 @@ from cscbench.learners.parameters import check_count
 from cscbench.learners.single import fit_by_sampling
 from cscbench.learners.subproblem import Subproblem
 from cscbench.methods.multiclass.base import MulticlassMethod
-from cscbench.methods.multiclass.examples import Examples
+from cscbench.methods.multiclass.examples import Examples, each_right_choice
 from cscbench.methods.multiclass.knockout import cost_of
 
 
@@ -53,9 +53,10 @@ class Costing(MulticlassMethod):
         n_samples = check_count("n_samples", self.n_samples)
         costs, y = examples.costs, examples.y
         # Costs that favour another action over the true class overrule the label.
-        labels = np.where(cost_of(costs, y) == 0, y, costs.argmin(axis=1))
+        is_upheld = cost_of(costs, y)[:, None] == 0
+        rows, labels = each_right_choice(np.where(is_upheld, examples.errors(), costs) == 0)
         stakes = costs.sum(axis=1) / (examples.n_actions - 1)
-        weighted = Subproblem(("costing",), labels, stakes)
+        weighted = Subproblem(("costing",), labels, stakes[rows], rows)
         self.model_ = fit_by_sampling(learner, examples.X, weighted, examples.seed, n_samples)
 
     def _choose(self, X: Features) -> Ints:

@@ -1,5 +1,7 @@
 """One versus all: cost-blind."""
 
+import numpy as np
+
 from cscbench.arrays import Estimator, Features, Ints
 from cscbench.learners.declaration import estimator_class
 from cscbench.learners.fitting import fit_binary
@@ -28,7 +30,12 @@ class OVA(MulticlassMethod):
     learner_sees_classes = False
 
     def _fit(self, learner: Estimator, examples: Examples) -> None:
-        subproblems = (Subproblem(("class", k), examples.y == k) for k in range(examples.n_classes))
+        labelled, _ = examples.labelled()
+        rows = None if labelled is None else np.unique(labelled)
+        kept, classes = slice(None) if rows is None else rows, range(examples.n_classes)
+        subproblems = (
+            Subproblem(("class", k), examples.is_right(k)[kept], rows=rows) for k in classes
+        )
         self.classifiers_ = fit_binary(learner, examples.X, subproblems, examples.seed)
 
     def _choose(self, X: Features) -> Ints:

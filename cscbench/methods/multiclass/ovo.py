@@ -26,4 +26,4 @@ class OVO(RoundRobin):
         return examples.n_classes
 
     def _preferences(self, examples: Examples, i: int, j: int) -> Floats:
-        return (examples.y == j).astype(float) - (examples.y == i)
+        return examples.is_right(j).astype(float) - examples.is_right(i)

@@ -30,7 +30,8 @@ class Plain(MulticlassMethod):
     """
 
     def _fit(self, learner: Estimator, examples: Examples) -> None:
-        labels = Subproblem(("labels",), examples.y)
+        rows, y = examples.labelled()
+        labels = Subproblem(("labels",), y, rows=rows)
         self.model_ = fit_one(learner, examples.X, labels, examples.seed)
 
     def _choose(self, X: Features) -> Ints:

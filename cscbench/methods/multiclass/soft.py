@@ -61,8 +61,9 @@ class Soft(MulticlassMethod):
         method.classes = np.arange(examples.n_classes)
         method.actions = np.arange(examples.n_classes, examples.n_actions)
         method.random_state = examples.seed
-        costs = soft_costs(examples.costs, examples.y, self.alpha)
-        self.method_: MulticlassMethod = method.fit(examples.X, examples.y, costs=costs)
+        costs = soft_costs(examples.costs, examples.errors(), self.alpha)
+        y = examples.y if examples.cheapest is None else None
+        self.method_: MulticlassMethod = method.fit(examples.X, y, costs=costs)
 
     def _choose(self, X: Features) -> Ints:
         return self.method_.predict(X)
@@ -152,7 +153,6 @@ class SoftFilterTree(Soft):
         return FilterTree(learner)
 
 
-def soft_costs(costs: Floats, y: Ints, alpha: float) -> Floats:
+def soft_costs(costs: Floats, errors: Floats, alpha: float) -> Floats:
     """The mix; the maximum is over all examples, and an extra action counts as an error."""
-    errors = y[:, None] != np.arange(costs.shape[1])
     return (1 - alpha) * costs / (costs.max() or 1) + alpha * errors

@@ -274,7 +274,7 @@ def test_osr_uses_a_stated_constant_where_only_one_side_occurs():
 
 
 def test_soft_costs():
-    mixed = soft_costs(np.array([[0.0, 2, 8], [4, 0, 1]]), np.array([0, 1]), alpha=0.2)
+    mixed = soft_costs(np.array([[0.0, 2, 8], [4, 0, 1]]), 1 - np.eye(2, 3), alpha=0.2)
     assert mixed == pytest.approx(np.array([[0, 0.4, 1], [0.6, 0, 0.3]]))
 
 
