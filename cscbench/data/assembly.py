@@ -11,12 +11,18 @@ from cscbench.arrays import Array, Features, Floats, Ints, by_first_appearance
 from cscbench.data import limits
 from cscbench.data.cost_columns import check_for_leak, cost_target
 from cscbench.data.dataset import Dataset, ReadOptions
-from cscbench.data.suspicions import doubts_about_classes, doubts_about_features, holds_sentences
+from cscbench.data.suspicions import (
+    bare_name,
+    doubts_about_classes,
+    doubts_about_features,
+    holds_sentences,
+)
 from cscbench.data.table import CODED, Column, Table, counted, first_repeat, recode
 from cscbench.data.targets import Target, class_target, label_target
 from cscbench.errors import InputError, listed
 
 _PERIOD = re.compile(r"\d{4}[-/ ]?(\d\d|M\d\d|[QH]\d|W\d\d)")  # these sort as text
+_WHOLE_NUMBER = re.compile(r"\+?0*(0|[1-9]\d*+)(?:[.,]0{1,2})?")  # as programs respell it
 _NEVER_TESTED = ("-1", "train", "training", "val", "valid", "validation", "dev")
 
 
@@ -79,7 +85,7 @@ def assemble(table: Table, options: ReadOptions, name: str) -> Dataset:
         check_for_leak(table, positions, options, target.costs)
     columns = tuple(_as_words(table, p) if p in words else table.columns[p] for p in positions)
     if table.test is None:  # a test file's own levels get no column
-        _check_one_hot_width(table, columns)
+        _check_levels(table, columns)
 
     keep, multilabel = _rows_to_keep(table, target), target.y.ndim == 2
     if options.partial_labels and not multilabel:
@@ -198,15 +204,13 @@ def _as_words(table: Table, position: int) -> Column:
     return replace(column, type="words")
 
 
-def _check_one_hot_width(table: Table, columns: Sequence[Column]) -> None:
-    wide = [column for column in columns if len(column.levels) > 2 and column.type != "words"]
-    if wide:
-        widest = max(wide, key=lambda column: len(column.levels))
-        remedy = f"The widest is {widest.name!r}, with {len(widest.levels):,}; --drop leaves it out"
-        remedy += ", and --text reads it as free text." if holds_sentences(widest) else "."
-        # Many columns of a few levels each, as with genotypes, grow only in step with the file.
-        width = sum(len(column.levels) for column in wide if len(column.levels) > 10)
-        limits.check(width, limits.ONE_HOT_WIDTH, "one-hot columns", table.path, remedy)
+def _check_levels(table: Table, columns: Sequence[Column]) -> None:
+    for column in columns:
+        if column.type != "words" and len(column.levels) > limits.LEVELS:
+            remedy = "--drop leaves it out"
+            remedy += ", and --text reads it as free text." if holds_sentences(column) else "."
+            what = f"different values in {column.name!r}"
+            limits.check(len(column.levels), limits.LEVELS, what, table.path, remedy)
 
 
 def _select(values: Features, keep: Array, positions: list[int]) -> Features:
@@ -221,7 +225,26 @@ def _select(values: Features, keep: Array, positions: list[int]) -> Features:
 
 def _groups(table: Table, name: str, keep: Array) -> Ints:
     """Groups numbered as they first appear, so that test rows cannot renumber the others."""
-    return by_first_appearance(_complete(table, name, "--group", keep))
+    fields, levels = (
+        _complete(table, name, "--group", keep),
+        table.columns[table.positions[name]].levels,
+    )
+    first: dict[str, int] = {}
+    codes = [first.setdefault(_group_key(level), code) for code, level in enumerate(levels)]
+    if pairs := [(levels[code], levels[own]) for own, code in enumerate(codes) if code != own]:
+        table.notes.append(
+            f"In {name!r}, names that differ only in spelling are one group, such as "
+            f"{pairs[0][0]!r} and {pairs[0][1]!r}."
+        )
+        fields = recode(fields, codes)
+    return by_first_appearance(fields)
+
+
+def _group_key(name: str) -> str:
+    """Joining two groups by mistake does no harm, but parting one lets it leak."""
+    if whole := _WHOLE_NUMBER.fullmatch(bare := bare_name(name)):
+        return whole[1]
+    return bare
 
 
 def _featureless_costs(table: Table, target: Target, keep: Array) -> Floats | None:

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from cscbench.arrays import Array, Features, Floats, Ints
 from cscbench.data import limits
+from cscbench.data.dataset import Dataset
 from cscbench.data.table import CODED, Column
 from cscbench.data.wide_categories import (
     MOST_DENSE_LEVELS,
@@ -22,9 +23,11 @@ _NO_LEVEL = -1  # what a missing value stays where its absence is all that a col
 _NEVER = -2  # a level that no value has
 
 
-def revision(columns: Sequence[Column]) -> int:
-    """Raise it, for the columns concerned, with any change that can alter an encoded value."""
-    return 2 if has_wide_category(columns) else 1
+def revision(dataset: Dataset) -> int:
+    """Raise it, for the data concerned, with any change that can alter an encoded value."""
+    if not has_wide_category(dataset.columns):
+        return 1
+    return 2 if dataset.groups is None and dataset.times is None else 3
 
 
 class FeatureEncoder:
@@ -73,11 +76,14 @@ class FeatureEncoder:
         further = [own if shares is None else own @ shares for own, shares in marks]
         return self._finish(expanded, further, X, columns or self.columns)
 
-    def fit_transform(self, X: Features, y: Array | None = None) -> Features:
+    def fit_transform(
+        self, X: Features, y: Array | None = None, groups: Ints | None = None
+    ) -> Features:
         expanded = self._fit(X)
         further = [indicators(X, position, levels) for position, levels, _ in self.wide]
         if y is not None and further:
-            by_level, by_row = zip(*(learn_shares(marks, y) for marks in further), strict=True)
+            shares = (learn_shares(marks, y, groups) for marks in further)
+            by_level, by_row = zip(*shares, strict=True)
             pairs = zip(self.wide, by_level, strict=True)
             self.wide, further = [(p, levels, own) for (p, levels, _), own in pairs], [*by_row]
         return self._finish(expanded, further, X, self.columns)

@@ -12,7 +12,7 @@ CELLS = 250_000_000  # of anything held as a dense array: 2 GB of floats
 SHEET_CELLS = 20_000_000  # of a worksheet, counting the empty ones within its rows
 CLASSES = 1_000
 LABELS = 50_000
-ONE_HOT_WIDTH = 20_000
+LEVELS = 1_000_000  # of one category
 WORDS = 20_000  # of a column of free text; the most frequent are kept
 
 

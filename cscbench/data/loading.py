@@ -63,7 +63,9 @@ def _assembled(table: Table, options: ReadOptions, name: str, test_data: Source 
     others = [*training.answer_columns, options.group, options.time, options.policy]
     others += set(options.cost_inputs) - {column.name for column in training.columns}
     answers = [name for name in others if name is not None and name in table.positions]
-    schema = Schema.of(training).with_columns(table.columns[table.positions[n]] for n in answers)
+    # The training rows keep their codes, so their sentences must come before the test file's.
+    schema = replace(Schema.of(training), columns=training.columns)
+    schema = schema.with_columns(table.columns[table.positions[n]] for n in answers)
     named = options  # with the answers that the training data showed for itself
     if training.task == "multilabel":
         named = replace(options, labels=options.labels or table.labels)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from cscbench.arrays import Array, Features, Floats, Ints
+from cscbench.arrays import Array, Features, Floats, Ints, by_first_appearance
+from cscbench.data.dataset import Dataset
 from cscbench.data.table import CODED, Column
 
 MOST_DENSE_LEVELS = 100
@@ -27,17 +28,28 @@ def indicators(X: Features, position: int, levels: Ints) -> Features:
     return sparse.csr_array((np.ones(len(rows)), (rows, places[rows])), (len(codes), len(levels)))
 
 
-def learn_shares(marks: Features, y: Array) -> tuple[Floats, Floats]:
+def related_rows(dataset: Dataset, rows: Ints) -> Ints | None:
+    """A number for each row, which is the same for those of one group, or of one period."""
+    if dataset.times is not None:
+        times = dataset.times[rows]
+        return np.searchsorted(np.sort(times), times) * _FOLDS // len(rows)
+    return None if dataset.groups is None else dataset.groups[rows]
+
+
+def learn_shares(marks: Features, y: Array, groups: Ints | None = None) -> tuple[Floats, Floats]:
     """By how much each level's class shares exceed the usual ones, and that for each training row.
 
-    A row's own shares come from the other folds, or a learner would read its label off them.
+    A row's own shares come from the other folds, or a learner would read its label off them. A
+    group stays in one fold, since a new row has no relatives among the training rows either.
     """
     targets = _targets(y)
-    folds = np.random.default_rng(0).permutation(len(y)) % _FOLDS
-    own = np.empty(targets.shape)
+    groups = np.arange(len(y)) if groups is None else by_first_appearance(groups)
+    folds = np.random.default_rng(0).permutation(groups.max() + 1)[groups] % _FOLDS
+    own = np.zeros(targets.shape)
     for fold in range(_FOLDS):
         kept, held = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
-        own[held] = marks[held] @ _excess(marks[kept], targets[kept])
+        if len(kept):
+            own[held] = marks[held] @ _excess(marks[kept], targets[kept])
     by_level = _excess(marks, targets)
     scale = np.maximum(np.abs(by_level).max(axis=0), 1e-12)
     return by_level / scale, own / scale

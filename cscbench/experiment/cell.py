@@ -28,7 +28,7 @@ class Problem:
 
     @cached_property
     def dataset_id(self) -> str:
-        revision = encoding.revision(self.dataset.columns)
+        revision = encoding.revision(self.dataset)
         return digest(self.dataset.name, self.dataset.fingerprint, revision)
 
     @cached_property

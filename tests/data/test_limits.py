@@ -62,7 +62,6 @@ CASES = {
     "index.libsvm": (lambda: "1 1:1\n2 99999999999:1\n", "line 2: 99,999,999,999 columns"),
     "classes.csv": (lambda: table(5000, lambda i: f"{i},c{i}\n"), "5,000 classes"),
     "labels.libsvm": (lambda: "".join(f"0,{i} 1:1\n" for i in range(40_000)), "label cells"),
-    "one-hot.csv": (lambda: table(30_000, lambda i: f"n{i},{i % 2}\n"), "widest is 'x'"),
     # These are within the limits, and would stall a reader that is worse than linear.
     "levels.arff": (
         lambda: f"@attribute x {{{','.join(f'v{i}' for i in range(9999))}}} % c\n{ROWS}v1,a\nv2,b",

@@ -70,3 +70,31 @@ def test_nothing_leaks_and_a_saved_model_agrees(learner):
     pd.testing.assert_frame_equal(
         cscbench.predict("m.model", "d.csv"), cscbench.predict(model, "d.csv")
     )
+
+
+def visits(n_patients=150, each=6):
+    """A postcode names one patient, whose class is drawn at random. Visits follow in time."""
+    random = np.random.default_rng(0)
+    patient = np.arange(n_patients).repeat(each)
+    is_ill = (random.random(n_patients) < 0.5)[patient]
+    columns = {"patient": patient, "postcode": [f"P{k}" for k in patient]}
+    marker = 2 * is_ill + random.normal(size=len(patient))
+    return pd.DataFrame({**columns, "marker": marker, "state": np.where(is_ill, "ill", "well")})
+
+
+def test_related_rows_cannot_read_each_others_labels():
+    patient = np.arange(150).repeat(3)
+    X, y = np.c_[np.zeros(450), patient], patient % 2
+    assert FeatureEncoder(COLUMNS).fit_transform(X, y)[:, 2:].any()
+    assert not FeatureEncoder(COLUMNS).fit_transform(X, y, patient)[:, 2:].any()
+    assert not FeatureEncoder(COLUMNS).fit_transform(X, y, 0 * patient)[:, 2:].any()
+
+
+def test_the_limit_on_levels_is_for_each_column(monkeypatch):
+    frame = shops(n_rows=3000).assign(depot=lambda f: f["shop"].to_numpy()[::-1])
+    options = {"algo": "constant", "cost": "zero-one", "target": "kind", "data": frame}
+    monkeypatch.setattr(limits, "LEVELS", 150)
+    assert cscbench.fit(**options).card.rows == 3000
+    monkeypatch.setattr(limits, "LEVELS", 149)
+    with pytest.raises(cscbench.InputError, match=r"150 different values in 'shop'.*--drop"):
+        cscbench.fit(**options)
