@@ -47,7 +47,7 @@ def warnings_about(spec: CostSpec) -> list[str]:
     if odd := [actions[y] for y in np.flatnonzero(regrets.diagonal()) if not spec.has_decisions]:
         warnings.append(
             f"{spec.source}: when the truth is {listed(odd)}, the right answer is not the "
-            "cheapest. Check that these are costs, not gains."
+            "cheapest, so a method may rightly avoid it."
         )
     suspects = np.flatnonzero(regrets.min(axis=0) > 0)[:MAX_ACTIONS_CHECKED]
     if useless := [actions[k] for k in suspects if not _is_ever_best(regrets, k)]:

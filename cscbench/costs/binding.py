@@ -14,11 +14,12 @@ from cscbench.costs import matrices
 from cscbench.costs.advice import names_in
 from cscbench.costs.criteria import NAMED, Criterion, as_criterion
 from cscbench.costs.formulas import Formulas
+from cscbench.costs.gains import check_direction
 from cscbench.costs.label_prices import has_prices, priced_hamming
 from cscbench.costs.objective import ActionCosts, LabelCosts, Objective
 from cscbench.costs.spec import CostSpec
 from cscbench.data.dataset import Dataset
-from cscbench.data.table import Table
+from cscbench.data.table import Table, in_natural_order
 from cscbench.errors import InputError, Unsuitable, listed
 from cscbench.hashing import digest
 
@@ -43,6 +44,7 @@ class Classes(NamedTuple):
     names: tuple[str, ...]  # or labels
     declared: tuple[str, ...]  # with those that have no rows
     ordered: bool
+    test_only: tuple[str, ...] = ()  # unless an order is declared, these come last
 
 
 class CostMatrix(NamedTuple):
@@ -71,7 +73,11 @@ def bind(spec: CostSpec, dataset: Dataset) -> BoundCost:
 
 
 def _from_classes(spec: CostSpec, dataset: Dataset) -> BoundCost:
-    classes = Classes(dataset.name, dataset.classes, dataset.declared_classes, dataset.ordered)
+    trained = set(dataset.y[dataset.own_rows].tolist())
+    test_only = tuple(name for k, name in enumerate(dataset.classes) if k not in trained)
+    classes = Classes(
+        dataset.name, dataset.classes, dataset.declared_classes, dataset.ordered, test_only
+    )
     actions, matrix, explanation, experts, named, formulas = matrix_for(spec, classes)
     objective = ActionCosts(
         dataset,
@@ -98,6 +104,8 @@ def _row_matrices(
     known = dataset.file_columns
     matrices = formulas.matrices(dataset.inputs, dataset.classes, actions, spec.source, known)
     _check_size(spec, matrices)
+    if not spec.has_decisions:
+        check_direction(matrices[dataset.own_rows].mean(axis=0), spec.source, spec.entries)
     return matrices
 
 
@@ -183,13 +191,26 @@ def _distance(spec: CostSpec, classes: Classes) -> CostMatrix:
         explanation = "distances are between the classes' values"
     else:
         # A class with no rows still holds its rank.
-        order = classes.declared
+        order = _order_of(spec, classes)
         values = np.array([order.index(name) for name in classes.names], dtype=float)
         explanation = f"distances are between ranks, in the order {' < '.join(order)}"
-        if not classes.ordered:
-            explanation += " (to change it, use --classes)"
     matrix = matrices.distances(values, 1 if spec.kind == "absolute" else 2)
     return CostMatrix(classes.names, matrix, explanation)
+
+
+def _order_of(spec: CostSpec, classes: Classes) -> Sequence[str]:
+    """An order that is only the alphabet's says nothing, unless there are just two classes."""
+    trained = [name for name in classes.declared if name not in classes.test_only]
+    is_sorted = trained in (in_natural_order(trained), sorted(trained, key=str.casefold))
+    if classes.ordered or not is_sorted or len(classes.declared) < 3:
+        return classes.declared
+    if _as_numbers(classes.declared) is not None:
+        return in_natural_order(classes.declared)
+    raise InputError(
+        f"{spec.source}: this cost needs the order of the classes, and {classes.owner} declares "
+        f"none for {listed(classes.declared)}. List them from the lowest to the highest in "
+        "--classes, when you run or fit. Or give a cost matrix."
+    )
 
 
 def _as_numbers(names: Sequence[str]) -> Floats | None:

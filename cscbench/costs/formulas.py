@@ -116,7 +116,7 @@ class Formulas:
 @cache
 def parsed(text: str) -> tuple[ast.expr, dict[str, str]]:
     """The tree, and what each name in it stands for. Raises ValueError for what is no formula."""
-    if len(text) > LONGEST:
+    if len(text) > LONGEST + (len("-()") if text.startswith("-(") else 0):  # a gain, as a cost
         raise ValueError(f"it is longer than {LONGEST} characters; name its parts under 'let:'")
     quoted: dict[str, str] = {}
 

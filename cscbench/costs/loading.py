@@ -11,6 +11,7 @@ import numpy as np
 from cscbench.costs.advice import warnings_about
 from cscbench.costs.arguments import CostTable
 from cscbench.costs.criteria import as_criterion
+from cscbench.costs.gains import check_direction
 from cscbench.costs.named_matrix import by_truth, is_named
 from cscbench.costs.readers.sheet import SHEET_SUFFIXES, read_sheet
 from cscbench.costs.readers.weka import read_weka_cost
@@ -69,10 +70,13 @@ def matrix_spec(matrix: Any, name: str = "matrix") -> CostSpec:
         tuple(number_name(n) if isinstance(n, float) else str(n) for n in names.tolist())
         for names in (table.classes, table.actions)
     )
+    assert table.matrix is not None
     spec = replace(spec, matrix=table.matrix)
     if not spec.by_position:
         extra = tuple(name for name in actions if name not in classes)
         spec = replace(spec, classes=classes, extra_actions=extra)
+    if not spec.has_decisions:
+        check_direction(table.matrix, where, None, "If so, pass them with a minus sign.")
     return replace(spec, notes=tuple(warnings_about(spec)))
 
 
@@ -104,4 +108,6 @@ def load_cost(source: Any, decimal: str | None = None) -> CostSpec:
     spec = _READERS[path.suffix.lower()](path, decimal)
     if source in specs:
         spec = replace(spec, source=spec.name)
+    if spec.matrix is not None and not spec.has_decisions:
+        check_direction(spec.matrix, spec.source, spec.entries)
     return replace(spec, notes=(*spec.notes, *warnings_about(spec)))

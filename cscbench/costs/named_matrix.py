@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from cscbench.costs.gains import stated_entries
 from cscbench.costs.orientation import long_form, role_of_rows, without_role
 from cscbench.errors import InputError
 from cscbench.frames import as_pandas
@@ -17,12 +18,14 @@ def by_truth(matrix: Any, where: str) -> Any:
     import pandas as pd
 
     matrix = as_pandas(matrix)
+    entries = None
     if isinstance(matrix, Mapping):
         if not all(isinstance(row, Mapping) for row in matrix.values()):
             raise InputError(f"{where}: write a dictionary as {{truth: {{prediction: cost}}}}.")
         matrix = _with_free_diagonal(pd.DataFrame(list(matrix.values()), index=list(matrix)))
     elif (order := long_form(matrix.columns)) and not matrix.index.isin(matrix.columns).any():
         truth, prediction, cost = matrix.columns[order]
+        entries = stated_entries(str(cost))
         matrix = _with_free_diagonal(matrix.pivot(index=truth, columns=prediction, values=cost))
     elif _names_rows_in_a_column(matrix):
         matrix = matrix.set_index(matrix.columns[0])
@@ -44,6 +47,8 @@ def by_truth(matrix: Any, where: str) -> Any:
     # read_csv gives numbers down the side, and the same names as text across the top.
     by_text = {str(name): name for name in matrix.index}
     matrix = matrix.rename(columns=lambda name: by_text.get(str(name), name))
+    if (entries or stated_entries(corner)) == "gains":
+        matrix = 0.0 - matrix.apply(pd.to_numeric, errors="coerce")
     return matrix.T if role == "prediction" else matrix
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from cscbench.arrays import Floats
 from cscbench.costs.criteria import Criterion
 from cscbench.costs.formulas import Formulas
+from cscbench.costs.gains import Entries
 from cscbench.costs.label_prices import price_columns
 from cscbench.data.dataset import ReadOptions
 from cscbench.errors import InputError, listed
@@ -50,6 +51,7 @@ class CostSpec:
     sheets: tuple[str, ...] = ()  # the experts' files, which were read too
 
     unit: str = ""
+    entries: Entries | None = None  # what the user called them; gains have been turned into costs
     data_note: str = ""  # shown with the results on its default data
     has_decisions: bool = False  # no action is a class, so the columns are the extra actions alone
     formulas: Formulas | None = None  # if they name a column, there is no `matrix`

@@ -9,7 +9,7 @@ import pytest
 from cscbench.costs.loading import load_cost, shipped_specs
 from cscbench.data import catalog
 from cscbench.methods.registry import ENTRIES, NAMES
-from tests.support import cli, cli_csv, cli_json, write_blobs
+from tests.support import cli, cli_csv, cli_json, refusal, write_blobs
 
 pytestmark = pytest.mark.usefixtures("workdir")
 
@@ -93,7 +93,7 @@ def test_all_methods_run_on_glass(tuning):
 def test_an_order_based_cost_says_which_order_it_gives_nominal_classes():
     data = write_blobs("d.csv", ("low", "mid", "high"))
     run = ["run", "--algo", "constant", "--cost", "absolute", "--data", data, "--jobs", 1]
-    assert "high < low < mid (to change it, use --classes)" in cli(*run).stderr
+    assert "lowest to the highest in --classes" in refusal(*run)
     assert "low < mid < high." in cli(*run, "--classes", "low,mid,high", "--store", "s").stderr
     assert "low < mid < high" in " ".join(cli("compare", "--store", "s").stdout.split())
 

@@ -35,7 +35,7 @@ def matrix(tmp_path, text, name="c.csv", classes=("good", "bad"), **options):
         f"Rows are predictions\n,good,bad\n{BY_PREDICTION}",
         f'"Columns: actual class, rows: forecast"\n,good,bad\n{BY_PREDICTION}',
         f",good,bad\n{BY_PREDICTION}\nThe true classes run across the top\n",
-        f"Real costs in EUR\n,good,bad\n{BY_TRUTH}\nAll amounts in EUR, 2024\n",
+        f"Real costs in EUR\ntruth,good,bad\n{BY_TRUTH}\nAll amounts in EUR, 2024\n",
         f"Predicted,good,bad\nActual,,\n{BY_TRUTH}",
         ",Predicted good,Predicted bad\nActual good,0,1\nActual bad,8,0\n",
         ",true_good,true_bad\npred_good,0,8\npred_bad,1,0\n",

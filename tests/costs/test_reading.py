@@ -136,12 +136,12 @@ def test_faults_in_yaml(read, text, message):
 @pytest.mark.parametrize(
     "text",
     [
-        ",None,b\nNone,0,1.5\nb,20,0\n",
+        "truth,None,b\nNone,0,1.5\nb,20,0\n",
         "true \\ predicted,b,None\r\nNone,1.5,0\r\nb,0,20\r\n",
         "predicted \\ actual,None,b\nNone,0,20\nb,1.5,0\n",
-        "Our costs;;\n\n;None;b;\nNone;0;1,5;\nb;20;0;\n;;;\n".encode("utf-16"),
-        '"None"\t"b"\n"None"\t0\t1.5\n"b"\t20\t0\n',
-        " , None , b\n None , 0 , 1.5\n b , 2e1 , 0\n",
+        "Our costs;;\n\nactual;None;b;\nNone;0;1,5;\nb;20;0;\n;;;\n".encode("utf-16"),
+        'Rows are true\n"None"\t"b"\n"None"\t0\t1.5\n"b"\t20\t0\n',
+        " truth , None , b\n None , 0 , 1.5\n b , 2e1 , 0\n",
     ],
     ids=["plain", "reordered", "transposed", "spreadsheet", "no corner", "padded"],
 )
@@ -193,7 +193,7 @@ def test_faults_in_other_formats(read, suffix, text, message):
 
 def test_an_apostrophe_is_part_of_a_name_unless_the_sheet_says_otherwise(read):
     sheet, remark = (
-        ",'=x,'Total\n'=x,0,1\n'Total,5,0",
+        "truth,'=x,'Total\n'=x,0,1\n'Total,5,0",
         "# An apostrophe before a name is no part of it.",
     )
     assert read(sheet, ".csv").classes == ("'=x", "'Total")
@@ -209,7 +209,10 @@ def test_weka_files_have_rows_of_truth_and_no_names(read):
 @pytest.mark.parametrize(
     ("rest", "warning"),
     [
-        ("matrix: [[9, 1], [0, 5]]", "when the truth is 'a', 'b', the right answer is not"),
+        (
+            "entries: costs\nmatrix: [[9, 1], [0, 5]]",
+            "when the truth is 'a', 'b', the right answer is not",
+        ),
         ("actions: [ask]\nmatrix: [[0, 4, 3], [4, 0, 3]]", "'ask' can never be the best"),
         ("actions: [ask]\nmatrix: [[0, 4, 1], [4, 0, 1]]", None),
         ("matrix: [[-3, 1], [7, 2]]", None),
@@ -231,11 +234,17 @@ def test_a_matrix_survives_a_round_trip_through_each_format(read, data, classes)
     matrix = data.draw(arrays(float, (len(classes),) * 2, elements=finite))
     rows = [[repr(cost) for cost in row] for row in matrix.tolist()]
     quoted = ['"' + name.replace('"', '""') + '"' for name in classes]
-    sheet = [["", *quoted], *([name, *row] for name, row in zip(quoted, rows, strict=True))]
+    sheet = [
+        ["truth \\ prediction (costs)", *quoted],
+        *([name, *row] for name, row in zip(quoted, rows, strict=True)),
+    ]
     as_yaml = {"kind": "matrix", "rows": "truth", "classes": classes, "matrix": matrix.tolist()}
+    as_yaml["entries"] = "costs"
     for spec in (read(json.dumps(as_yaml)), read("\n".join(map(",".join, sheet)), ".csv")):
         assert spec.classes == tuple(classes)
         assert np.array_equal(spec.matrix, matrix)
+    np.fill_diagonal(matrix, -1e12)  # Weka's format cannot say that odd entries are costs
+    rows = [[repr(cost) for cost in row] for row in matrix.tolist()]
     weka = f"{len(rows)} {len(rows)}\n" + "\n".join(map(" ".join, rows))
     assert np.array_equal(read(weka, ".cost").matrix, matrix)
 

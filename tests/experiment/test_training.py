@@ -81,7 +81,8 @@ def test_a_given_test_file_changes_nothing_about_training(workdir, cost):
     results = []
     for seed, names in ((1, ("low", "mid", "top")), (2, other_classes)):
         test = write_blobs(f"test{seed}.csv", names, seed)
-        cell = first_cell(algo="csovo", cost=cost, data="train.csv", test_data=test)
+        order = ("low", "mid", "top", "new") if cost == "absolute" else None
+        cell = first_cell(algo="csovo", cost=cost, data="train.csv", test_data=test, classes=order)
         trained = train(cell.trial, cell.contender)
         X = trained.encoder.transform(cell.trial.problem.dataset.features[:60])
         actions = np.array(cell.trial.objective.actions)

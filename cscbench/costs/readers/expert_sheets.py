@@ -3,17 +3,21 @@
 import numpy as np
 
 from cscbench.arrays import Floats
+from cscbench.costs.gains import Entries
+from cscbench.costs.orientation import Role
 from cscbench.costs.readers.sheet import SHEET_SUFFIXES, read_sheet
 from cscbench.costs.spec import CostSpec
 from cscbench.data.yaml_document import Node
 from cscbench.errors import listed
 
 
-def named_sheet(node: Node, decimal: str | None) -> CostSpec:
+def named_sheet(
+    node: Node, decimal: str | None, role: Role | None, entries: Entries | None
+) -> CostSpec:
     path = node.path.parent / node.text()
     if path.suffix.lower() not in SHEET_SUFFIXES:
         raise node.error(f"expected a matrix, or a file that ends in {', '.join(SHEET_SUFFIXES)}.")
-    if (sheet := read_sheet(path, decimal)).has_decisions:
+    if (sheet := read_sheet(path, decimal, role, entries)).has_decisions:
         raise node.error(f"an expert's sheet needs the classes on both edges. Check {path}.")
     return sheet
 

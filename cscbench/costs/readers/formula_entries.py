@@ -1,5 +1,6 @@
 """The entries of a YAML matrix and the terms under ``let:``, each a number or a formula."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
@@ -46,6 +47,16 @@ def formula(node: Node, what: str) -> str:
         ):
             return text
     return repr(node.number())  # raises, with advice on numbers
+
+
+def negated(text: str) -> str:
+    """
+    >>> negated("0.0"), negated("5.0"), negated("amount - 5")
+    ('0.0', '-5.0', '-(amount - 5)')
+    """
+    if re.fullmatch(r"-?[\d.]+(e[-+]\d+)?", text):
+        return repr(0.0 - float(text))
+    return f"-({text})"
 
 
 def terms(node: Node | None) -> dict[str, str]:

@@ -9,7 +9,15 @@ from pathlib import Path
 import numpy as np
 
 from cscbench.arrays import Floats
-from cscbench.costs.orientation import CORNERS, long_form, role_of_rows, roles_in, without_role
+from cscbench.costs.gains import Entries, as_costs, speaks_of_gains, stated_entries
+from cscbench.costs.orientation import (
+    CORNERS,
+    Role,
+    long_form,
+    role_of_rows,
+    roles_in,
+    without_role,
+)
 from cscbench.costs.spec import CostSpec
 from cscbench.data.grid import Grid, read_grid
 from cscbench.data.tabular.delimited import Row
@@ -26,13 +34,19 @@ SUMS = ("total", "sum")
 _DASH = re.compile(r"[-\N{EN DASH}\N{EM DASH}]+")
 
 
-def read_sheet(path: Path, decimal: str | None = None) -> CostSpec:
-    """``decimal`` is the mark of a number that could be read in two ways."""
+def read_sheet(
+    path: Path, decimal: str | None = None, role: Role | None = None, entries: Entries | None = None
+) -> CostSpec:
+    """``decimal`` is the mark of a number that could be read in two ways.
+
+    ``role`` and ``entries`` are what its rows and its numbers are, unless the sheet says.
+    """
     grid, notes = read_grid(path, decimal), list[str]()
     rows, titles, footnotes = _table_in(grid, notes)
     (header_line, header), *body = rows
     where = f"{path}, line {header_line}"
     if (order := long_form(header)) and not any(row[0] in header for _, row in body):
+        entries = stated_entries(header[0]) or stated_entries(header[order[2]]) or entries
         header, body = _pivoted(body, order, str(path))
     header, body, row_headings = _without_row_heading(header, body)
     if header[0] and all(len(fields) == len(header) + 1 for _, fields in body):
@@ -58,12 +72,16 @@ def read_sheet(path: Path, decimal: str | None = None) -> CostSpec:
         grid, [(n, [name, *row[1:]]) for (n, row), name in zip(body, left, strict=True)], top
     )
 
-    role = role_of_rows(where, header[0], row_headings, column_headings, titles + footnotes)
+    if sums := [name for name in (*top, *left) if name.lower() in SUMS]:
+        raise InputError(f"{where}: {sums[0]!r} looks like a sum, not a prediction. Remove it.")
+    remarks = titles + footnotes
+    entries = stated_entries(header[0], remarks) or entries
+    role = role_of_rows(where, header[0], row_headings, column_headings, remarks) or role
+    role = role or _evident_role(matrix, list(down), list(across), where)
     by_prediction = role == "prediction"
     if "\\" not in header[0]:
-        advice = "" if role else f" To say which it is, write {CORNERS} in the corner cell."
         meaning = "prediction" if by_prediction else "true class"
-        notes.append(f"{path}: each row is taken as a {meaning}.{advice}")
+        notes.append(f"{path}: each row is taken as a {meaning}.")
     truths, predictions = (across, down) if by_prediction else (down, across)
     has_decisions = not {name.casefold() for name in truths} & {n.casefold() for n in predictions}
     for name, line in truths.items():
@@ -73,9 +91,14 @@ def read_sheet(path: Path, decimal: str | None = None) -> CostSpec:
                 f"the other. {suggestion(name, predictions)}"
             )
     extra_actions = tuple(name for name in predictions if name not in truths)
-    if sums := [name for name in (*top, *left) if name.lower() in SUMS]:
-        raise InputError(f"{where}: {sums[0]!r} looks like a sum, not a prediction. Remove it.")
     order = [list(predictions).index(n) for n in (*truths, *extra_actions) if n in predictions]
+    if has_decisions and entries is None and any(map(speaks_of_gains, [header[0], *remarks])):
+        raise InputError(
+            f"{where}: the sheet speaks of gains, but does not say what its numbers are. Add "
+            "'(gains)' or '(costs)' to the corner cell."
+        )
+    if entries == "gains":
+        notes.append(f"{path}: the entries are gains, so each cost is minus the entry.")
     if has_decisions:
         notes.append(f"{path}: {listed(extra_actions)} are taken as decisions, not as classes.")
     else:
@@ -85,10 +108,27 @@ def read_sheet(path: Path, decimal: str | None = None) -> CostSpec:
         source=str(path),
         kind="matrix",
         notes=tuple(notes),
-        matrix=(matrix.T if by_prediction else matrix)[:, order],
+        matrix=as_costs((matrix.T if by_prediction else matrix)[:, order], entries),
+        entries=entries,
         classes=tuple(truths),
         extra_actions=extra_actions,
         has_decisions=has_decisions,
+    )
+
+
+def _evident_role(matrix: Floats, down: list[str], across: list[str], where: str) -> Role:
+    """For a sheet that does not say what a row is: only one reading fits, or both are the same."""
+    if set(across) < set(down):
+        return "prediction"
+    if set(down) == set(across):
+        square = matrix[:, [across.index(name) for name in down]]
+        if (square == square.T).all():
+            return "truth"
+    elif not set(down).isdisjoint(across):  # an extra action, or a slip that the caller names
+        return "truth"
+    raise InputError(
+        f"{where}: the sheet does not say whether a row is the truth or a prediction, and the "
+        f"costs depend on it. Write {CORNERS} in the corner cell."
     )
 
 

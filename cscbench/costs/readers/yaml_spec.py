@@ -3,17 +3,19 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from cscbench.arrays import Array, Floats
 from cscbench.costs.criteria import NAMED, POOLED, STANDARD
 from cscbench.costs.formulas import Formulas
+from cscbench.costs.gains import Entries, as_costs, check_direction
 from cscbench.costs.label_prices import MISTAKES, has_prices
+from cscbench.costs.orientation import Role
 from cscbench.costs.readers.class_tree import with_tree
 from cscbench.costs.readers.expert_sheets import in_order_of, named_sheet
-from cscbench.costs.readers.formula_entries import UNFILLED, entries_in, formula, terms
+from cscbench.costs.readers.formula_entries import UNFILLED, entries_in, formula, negated, terms
 from cscbench.costs.spec import DEFAULT_DATA, CostSpec
 from cscbench.data.yaml_document import Node, read_yaml
 from cscbench.errors import listed
@@ -21,7 +23,7 @@ from cscbench.errors import listed
 FORMAT_VERSION = 1
 
 _COMMON_KEYS = ("kind", "version", "name", "description", "data", "data_note", "unit")
-_MATRIX_KEYS = ("rows", "classes", "actions", "match")
+_MATRIX_KEYS = ("rows", "classes", "actions", "match", "entries")
 _KEYS_OF_KIND = {
     "matrix": (*_MATRIX_KEYS, "matrix", "let"),
     "experts": (*_MATRIX_KEYS, "experts", "weights"),
@@ -65,6 +67,9 @@ def read_yaml_spec(path: Path, decimal: str | None = None) -> CostSpec:
         data_note=keys["data_note"].text().rstrip(". \n") if "data_note" in keys else "",
         unit=keys["unit"].text() if "unit" in keys else "",
     )
+    if "entries" in keys:
+        entries = keys["entries"].choice("entries", ("costs", "gains"))
+        spec = replace(spec, entries=cast(Entries, entries))
     if kind in ("matrix", "experts"):
         return _with_matrix(spec, root, decimal)
     if kind == "tree":
@@ -153,10 +158,11 @@ def _prices(node: Node) -> float | str | dict[str, float | str]:
 def _with_matrix(spec: CostSpec, root: Node, decimal: str | None) -> CostSpec:
     keys = root.mapping()
     nodes = keys["experts"].mapping() if "experts" in keys else {}
-    sheets = {name: named_sheet(node, decimal) for name, node in nodes.items() if node.is_text}
-    by_prediction = False
-    if "rows" in keys or not sheets or len(sheets) < len(nodes):  # a sheet says it in its corner
-        by_prediction = _required(root, "rows").choice("rows", ("truth", "prediction")) != "truth"
+    files = {name: node for name, node in nodes.items() if node.is_text}
+    role = None
+    if "rows" in keys or not files or len(files) < len(nodes):  # a sheet says it in its corner
+        role = cast(Role, _required(root, "rows").choice("rows", ("truth", "prediction")))
+    sheets = {name: named_sheet(node, decimal, role, spec.entries) for name, node in files.items()}
     classes = keys["classes"].names() if "classes" in keys else None
     extra_actions, order = _actions(keys.get("actions"), classes)
     if sheets and classes is None:
@@ -166,7 +172,7 @@ def _with_matrix(spec: CostSpec, root: Node, decimal: str | None) -> CostSpec:
         classes, extra_actions = first.classes, first.extra_actions
 
     def read(node: Node, entry: Callable[[Node, str], Any] = _filled) -> Array:
-        matrix = _entries(node, entry).T if by_prediction else _entries(node, entry)
+        matrix = _entries(node, entry).T if role == "prediction" else _entries(node, entry)
         has_decisions = entry is formula and order is None and classes is not None
         if not (has_decisions and matrix.shape == (len(classes or ()), len(extra_actions))):
             _check_shape(node, matrix, classes, extra_actions)
@@ -175,15 +181,19 @@ def _with_matrix(spec: CostSpec, root: Node, decimal: str | None) -> CostSpec:
     match = keys["match"].choice("match", ("name", "position")) if "match" in keys else "name"
     spec = replace(spec, classes=classes, extra_actions=extra_actions, by_position=match != "name")
     if spec.kind == "matrix":
-        formulas = Formulas(
-            read(_required(root, "matrix"), formula).tolist(), terms(keys.get("let"))
-        )
-        return _with_entries(spec, formulas)
+        entries = read(_required(root, "matrix"), formula).tolist()
+        if spec.entries == "gains":
+            entries = [list(map(negated, row)) for row in entries]
+        return _with_entries(spec, Formulas(entries, terms(keys.get("let"))))
 
-    experts = {
-        name: in_order_of(spec, sheets[name], node) if name in sheets else read(node)
-        for name, node in _required(root, "experts").mapping().items()
-    }
+    experts = {}
+    for name, node in _required(root, "experts").mapping().items():
+        if sheet := sheets.get(name):
+            experts[name] = in_order_of(spec, sheet, node)
+            check_direction(experts[name], sheet.source, sheet.entries)
+        else:
+            experts[name] = as_costs(read(node), spec.entries)
+            check_direction(experts[name], f"{node.where}, expert {name!r}", spec.entries)
     if len({matrix.shape for matrix in experts.values()}) != 1:
         raise keys["experts"].error("give one or more experts, with matrices of one size.")
     weights = _expert_weights(keys.get("weights"), list(experts))
