@@ -24,7 +24,9 @@ from cscbench.model.archive import FORMAT_VERSION
 from cscbench.model.model import Model
 from cscbench.report.formats import as_csv
 
-FOLDER = Path(__file__).parents[1] / "tests" / "fixtures" / "models" / f"version-{FORMAT_VERSION}"
+FIXTURES = Path(__file__).parents[1] / "tests" / "fixtures" / "models"
+FOLDER = FIXTURES / "version-1"  # it also has the rows, costs and plug-ins of all versions
+LATEST = FIXTURES / f"version-{FORMAT_VERSION}"
 NEW_ROWS = FOLDER / "synthetic-new.csv"
 _SMALL = {
     **{"n_models": 3, "n_chains": 2, "n_bits": 6, "n_samples": 8, "max_passes": 2},
@@ -34,13 +36,20 @@ _PER_EXAMPLE = {"cost": None, "cost_columns": "mass,length", "drop": "id,grade"}
 _SPARSE = {"data": "synthetic-sparse.svm", "cost": "absolute", "drop": None, "nominal": None}
 _SOLVERS = _SPARSE | {"data": "synthetic-solvers.csv", "cost": None, "cost_columns": "x,y,z"}
 _PLUGIN = "./plugin.py:NearCosts"
-# With one model of each method, these hold every type that a model file may hold.
+_WORDS = _SPARSE | {"data": "synthetic-words.csv", "cost": "zero-one"}
+# With one model of each method, these hold every tag.
 VARIANTS: dict[str, dict[str, Any]] = {
     "multiclass-abod.libsvm": {"learner": "libsvm"},
     "multiclass-abod.gbdt": {"learner": "gbdt"},
     "multiclass-abod.plugin": {"learner": "./learner.py:Bayes"},
     "multiclass-abod.limits": {"cost": "decisions.yaml", "capacity": "check=0.3"},
     "multiclass-abod.forest": {"learner": "forest"},
+    "multiclass-abod.forest-sparse": _SPARSE | {"learner": "forest"},
+    "multiclass-abod.words": _WORDS,
+    **{f"multiclass-abod.{n}": {"learner": n} for n in ("ridge", "naive-bayes", "svm")},
+    **{f"multiclass-regression.{n}": {"learner": n} for n in ("gbdt", "cart", "logistic")},
+    "multiclass-threshold.gbdt": {"learner": "gbdt"},
+    "multiclass-plain.libsvm-rbf": {"learner": "libsvm", "param": {"kernel": "rbf"}},
     "multiclass-plain.nystroem": {"learner": "nystroem"},
     "multiclass-osr.nystroem": {"learner": "nystroem"},
     "multilabel-clems.shared": {},
@@ -95,15 +104,16 @@ def entry_named(name: str) -> MethodEntry:
 def stored_predictions(path: Path) -> tuple[Model, str]:
     """A fixture, opened as its user would open it, and its predictions for the new rows."""
     options = VARIANTS.get(path.stem, {})
-    with chdir(path.parent):
+    with chdir(FOLDER):
         named = {role: options.get(role) for role in ("algo", "learner")}
         model = load_model(path, **named, trust="scipy.spatial.distance.hamming")
         return model, as_csv(predict(model, options.get("data", NEW_ROWS.name)))
 
 
 def main() -> None:
+    LATEST.mkdir(exist_ok=True)
     for name in [*map(name_of, ENTRIES), *VARIANTS]:
-        if not (path := FOLDER / f"{name}.model").exists():
+        if not (path := LATEST / f"{name}.model").exists():
             # So that 30 rows get auto's members for large data.
             with patch.object(recipe, "MANY_ROWS", 10 if "many-rows" in name else recipe.MANY_ROWS):
                 save_model(small_model(entry_named(name), **VARIANTS.get(name, {})), path)

@@ -25,7 +25,6 @@ from cscbench.learners.linear import LeastSquares
 from cscbench.learners.single import fit_one
 from cscbench.learners.subproblem import Subproblem
 from cscbench.model.model import Card, Floor, Model
-from cscbench.model.probes import make_probes
 from cscbench.model.trust import plugin_modules
 
 log = logging.getLogger("cscbench")
@@ -52,9 +51,8 @@ def fit_model(experiment: Experiment, options: Mapping[str, Any], on_progress: O
     for message in messages:
         log.warning("%s: %s", cell.title, message)
     card = _card(cell, trained, options)
-    probes = make_probes(dataset, trial.split.training_seed)
     inputs = tuple(noted_inputs())
-    return Model(card, Schema.of(dataset), trained.encoder, trained.model, floor, probes, inputs)
+    return Model(card, Schema.of(dataset), trained.encoder, trained.model, floor, inputs)
 
 
 def _only_cell(experiment: Experiment) -> Cell:

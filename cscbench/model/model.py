@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from cscbench.arrays import Estimator, Features
+from cscbench.arrays import Estimator
 from cscbench.data.dataset import Task
 from cscbench.data.encoding import FeatureEncoder
 from cscbench.data.schema import Schema
@@ -59,7 +59,6 @@ class Model:
     encoder: FeatureEncoder
     estimator: Estimator  # takes encoded rows, and answers with positions among the actions
     floor: Floor | None
-    probes: Features  # made-up rows, on which a loaded model must answer as it did when saved
     inputs: tuple[Path, ...] = ()  # the files that it was made from
 
     def __repr__(self) -> str:

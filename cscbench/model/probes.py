@@ -8,52 +8,58 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
-from cscbench.arrays import Array, Features
-from cscbench.data.dataset import Dataset
+from cscbench.arrays import Array, Features, Floats
+from cscbench.data.encoding import FeatureEncoder
 from cscbench.data.words import spelt_words
 from cscbench.model.decisions import decide
 from cscbench.model.model import Model
 
-_MOST_ROWS, _FEWEST_ROWS, _MOST_CELLS = 48, 4, 1_000_000
+_MOST_ROWS, _FEWEST_ROWS, _MOST_CELLS = 24, 4, 50_000
 _SAVED_AS = "choices", "cautious"  # the task's kind of prediction, and any further one
 _TOLERANCE = 1e-4  # of the largest cost: kernels and networks compute in single precision
 
 
-def make_probes(dataset: Dataset, seed: int) -> Features:
-    """Rows of every class in turn, with each cell from another example of that class."""
-    rng, X = np.random.default_rng(seed), dataset.features
-    strata = dataset.y if dataset.y.ndim == 1 else dataset.y.argmax(axis=1)
-    count = int(np.clip(_MOST_CELLS // X.shape[1], _FEWEST_ROWS, _MOST_ROWS))
-    donors = np.array(
-        [
-            rng.choice(np.flatnonzero(strata == stratum), X.shape[1])
-            for stratum in np.resize(np.unique(strata), count)
-        ]
-    )
-    probes = X[donors, np.arange(X.shape[1])]
-    if words := [position for position, c in enumerate(dataset.columns) if c.type == "words"]:
-        probes = probes.toarray() if sparse.issparse(probes) else probes
-        probes[:, words] = np.arange(count)[:, None]
-    return sparse.csr_array(probes) if sparse.issparse(X) else probes
+def make_probes(model: Model) -> Features:
+    """Random rows. They are drawn from what the model holds anyway, and from no training row."""
+    rng, columns = np.random.default_rng(0), model.schema.columns
+    count = int(np.clip(_MOST_CELLS // len(columns), _FEWEST_ROWS, _MOST_ROWS))
+    means, lows, highs = _ranges(model.encoder)
+    # Some lie near the mean, since most of a long-tailed column's range is empty.
+    reach = rng.random((count, len(columns))) ** rng.choice([1, 3], (count, 1))
+    probes = (1 - reach) * means + reach * np.where(rng.random(reach.shape) < 0.5, lows, highs)
+    for position, column in enumerate(columns):
+        if column.type == "words":
+            probes[:, position] = np.arange(count)
+        elif column.levels:
+            probes[:, position] = rng.integers(len(column.levels), size=count)
+    return probes
 
 
-def answers(model: Model) -> dict[str, Array]:
-    columns, count = list(model.schema.columns), model.probes.shape[0]
+def _ranges(encoder: FeatureEncoder) -> tuple[Floats, Floats, Floats]:
+    """The mean, the lowest and the highest value of each numeric column."""
+    first = np.searchsorted(encoder._source, np.arange(len(encoder._fill)))
+    spreads = np.where(encoder._varies, encoder._spread, 0)[first]
+    if encoder._sparse:
+        return encoder._fill, np.zeros(len(first)), spreads
+    return encoder._fill, 2 * encoder._low[first], 2 * (encoder._low[first] + spreads)
+
+
+def answers(model: Model, probes: Features) -> dict[str, Array]:
+    columns, count = list(model.schema.columns), probes.shape[0]
     for position, known, _ in model.encoder.vocabularies:
         words = spelt_words(known)
         sentences = tuple(" ".join(words[start::count]) for start in range(count))
         columns[position] = replace(columns[position], levels=sentences)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "the capacity is too small")  # for these rows
-        decided = decide(model, model.probes, columns=columns)
+        decided = decide(model, probes, columns=columns)
     found = dict(zip(_SAVED_AS, decided.by_kind.values(), strict=False))
     return found if decided.costs is None else found | {"costs": decided.costs}
 
 
-def answers_as_before(model: Model, before: Mapping[str, Array]) -> bool:
-    now = answers(model)
+def answers_as_before(model: Model, probes: Features, before: Mapping[str, Array]) -> bool:
+    now = answers(model, probes)
     return all(
         name in now
         and now[name].shape == old.shape

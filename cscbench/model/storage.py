@@ -1,67 +1,49 @@
-"""Save and load a model. Plain facts go in the manifest, and fitted objects through skops."""
+"""Save and load a model. Plain facts go in the manifest, and the fitted parts beside it."""
 
 import logging
 import shlex
 import sys
-import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from copy import copy
-from dataclasses import asdict, replace
-from functools import cache
-from importlib import import_module
+from dataclasses import asdict, fields, replace
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
-
-from sklearn.exceptions import InconsistentVersionWarning
 
 import cscbench
 from cscbench.data.schema import Schema
 from cscbench.errors import InputError, listed
 from cscbench.inputs import as_files, note_inputs, seen_from
 from cscbench.methods import registry
-from cscbench.model import archive
+from cscbench.model import archive, migrations, parts
+from cscbench.model.foreign import Source
 from cscbench.model.model import Card, Model
-from cscbench.model.probes import answers, answers_as_before
+from cscbench.model.probes import answers, answers_as_before, make_probes
 from cscbench.model.trust import Trust, named_plugins, under_saved_names, untrusted
 from cscbench.writing import check_destination, write_file
 
 log = logging.getLogger("cscbench")
 
 _LIBRARIES = ("cscbench", "scikit-learn", "numpy", "scipy", "skops")
-
-
-@cache
-def _skops() -> Any:
-    """It imports every module of scikit-learn, and one would bring in 250 MB of PyTorch."""
-    unwanted = "sklearn.externals.array_api_compat.torch"
-    sys.modules.setdefault(unwanted, None)  # type: ignore[arg-type]
-    try:
-        return import_module("skops.io")
-    finally:
-        if sys.modules[unwanted] is None:
-            del sys.modules[unwanted]
+_IN_MANIFEST = ("card", "schema", "inputs")
 
 
 def save(model: Model, path: Path) -> None:
     """The file is read back before it takes its name, so one that exists is known to work."""
     check_destination(path, "model")
-    encoder = copy(model.encoder)
-    encoder.columns = ()  # they are in the manifest, where thousands of them take little room
-    fitted = {"encoder": encoder, "estimator": model.estimator, "floor": model.floor}
-    versions = _versions(_libraries(model.card))
+    fitted = {f.name: getattr(model, f.name) for f in fields(model) if f.name not in _IN_MANIFEST}
     inputs = [name for one in model.inputs for name in (one, seen_from(path.resolve().parent, one))]
     manifest = {
         "card": asdict(model.card),
-        "versions": versions,
+        "versions": _versions(_libraries(model.card)),
         "schema": asdict(model.schema),
         "inputs": inputs,
     }
     try:
-        payload = _skops().dumps({**fitted, "probes": model.probes, "answers": answers(model)})
-        types = _skops().get_untrusted_types(data=payload)
-        is_faithful = answers_as_before(*_built(model.card, model.schema, payload, types))
+        probes = make_probes(model)
+        members = parts.write({**fitted, "probes": probes, "answers": answers(model, probes)})
+        source = Source(members, vet=lambda types: [])
+        is_faithful = answers_as_before(*_assembled(model.card, model.schema, parts.read(source)))
         fault = None if is_faithful else "a copy of it gives other answers"
     except Exception as error:
         fault = f"{type(error).__name__}: {error}"
@@ -70,20 +52,21 @@ def save(model: Model, path: Path) -> None:
             f"this model of {model.card.algo} cannot be saved ({fault}). Its predictions must be "
             "repeatable, and its state hold no lambda, local class or open resource."
         )
-    write_file(archive.pack(manifest, payload), path, "model")
+    write_file(archive.pack(manifest, members), path, "model")
     plugins = {name: sys.modules[name] for name in model.card.plugins.values()}
-    if others := untrusted(types, plugins):
+    if others := untrusted(sorted(source.types), plugins):
         log.warning("To open this model, `predict` will need --trust %s", ",".join(others))
 
 
 def load(path: Path, trust: Trust) -> Model:
-    content = archive.read_content(path)
-    manifest = archive.read_manifest(content, path)
+    saved, members = archive.unpack(path)
+    is_format_1 = saved["format_version"] == 1
     try:
+        manifest = migrations.manifest_of_format_1(saved) if is_format_1 else saved
         card, schema = Card(**manifest["card"]), Schema.from_json(manifest["schema"])
         then, now = manifest["versions"], _versions(_libraries(card))
         changed = {name: str(old) for name, old in then.items() if now.get(name, old) != old}
-        inputs = [*as_files([*manifest.get("inputs", ()), *card.arguments], path.parent)]
+        inputs = [*as_files([*manifest["inputs"], *card.arguments], path.parent)]
     except (KeyError, TypeError, AttributeError):
         raise archive.damaged(path) from None
     if not card.plugins.keys() <= {"algo", "learner"}:
@@ -97,35 +80,44 @@ def load(path: Path, trust: Trust) -> Model:
         card, plugins={role: plugins[old].__name__ for role, old in card.plugins.items()}
     )
 
+    source = Source(members, lambda types: untrusted(types, plugins, trust.types))
     try:
-        types = _skops().get_untrusted_types(data=content)
+        with under_saved_names(plugins):
+            found = (
+                migrations.parts_of_format_1(source, saved) if is_format_1 else parts.read(source)
+            )
+        model, probes, before = _assembled(card, schema, found)
+        is_faithful = not source.untrusted and answers_as_before(model, probes, before)
+    except migrations.TooNew as error:
+        raise InputError(
+            f"{path} holds {error}, which this cscbench lacks. Upgrade cscbench."
+        ) from None
+    except archive.Damaged as error:
+        raise archive.damaged(path, error) from None
     except Exception as error:
-        raise history.refusal(f"it cannot be read ({type(error).__name__}: {error})") from None
-    if others := untrusted(types, plugins, trust.types):
+        _check_trusted(source, path)
+        raise history.refusal(f"it no longer runs ({type(error).__name__}: {error})") from None
+    _check_trusted(source, path)
+    if not is_faithful:
+        raise history.refusal("it no longer gives the answers that were saved with it")
+    if source.uses_skops:  # our own parts do not depend on the libraries' versions
+        history.mention()
+    return model
+
+
+def _assembled(card: Card, schema: Schema, found: dict[str, Any]) -> tuple[Model, Any, Any]:
+    """The model, its probes, and their saved answers."""
+    probes, before = found.pop("probes"), found.pop("answers")
+    found["encoder"].columns = schema.columns
+    return Model(card, schema, **found), probes, before
+
+
+def _check_trusted(source: Source, path: Path) -> None:
+    if others := source.untrusted:
         raise InputError(
             f"{path} holds types that cscbench does not trust: {listed(others)}. Opening it may "
             "run their code. If you trust both them and the file's maker, name them in --trust."
         )
-    try:
-        with under_saved_names(plugins):
-            model, before = _built(card, schema, content, types)
-        is_faithful = answers_as_before(model, before)
-    except Exception as error:
-        raise history.refusal(f"it no longer runs ({type(error).__name__}: {error})") from None
-    if not is_faithful:
-        raise history.refusal("it no longer gives the answers that were saved with it")
-    history.mention()
-    return model
-
-
-def _built(card: Card, schema: Schema, content: bytes, types: list[str]) -> tuple[Model, Any]:
-    """The model, and its saved answers. ``types`` must have been vetted."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", InconsistentVersionWarning)  # the probes decide
-        parts = _skops().loads(content, trusted=types)
-    before = parts.pop("answers")
-    parts["encoder"].columns = schema.columns
-    return Model(card, schema, **parts), before
 
 
 def _check_method_is_here(card: Card, path: Path) -> None:

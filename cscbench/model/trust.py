@@ -12,12 +12,21 @@ from cscbench.experiment.contender import NO_LEARNER
 from cscbench.experiment.plugins.learners import LearnerMaker, find_learner
 from cscbench.experiment.plugins.methods import PluginEntry, find_method
 from cscbench.learners.families import Family
-from cscbench.methods import registry
 from cscbench.methods.entry import MethodEntry
 from cscbench.model.model import Card
-from cscbench.model.trusted import TYPES
 
 _FILE_MODULE = "cscbench_plugin_"  # then a hash of the file's text
+# skops itself trusts plain values, arrays and scikit-learn's public estimators, which hold these.
+_TYPES = {
+    "collections.OrderedDict",
+    "numpy.dtype",
+    "scipy.sparse._csr.csr_array",
+    "scipy.sparse._csr.csr_matrix",
+    "sklearn.calibration._CalibratedClassifier",
+    "sklearn.calibration._SigmoidCalibration",
+    "sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor",
+    "sklearn.tree._tree.Tree",
+}
 
 
 @dataclass(frozen=True)
@@ -58,7 +67,7 @@ def named_plugins(card: Card, trust: Trust, path: object) -> dict[str, ModuleTyp
 def untrusted(
     types: Iterable[str], plugins: Mapping[str, ModuleType], named: Iterable[str] = ()
 ) -> list[str]:
-    known = TYPES | {entry.path.replace(":", ".") for entry in registry.ENTRIES} | set(named)
+    known = _TYPES | set(named)
     return [name for name in types if name not in known and not _is_of_plugin(name, plugins)]
 
 

@@ -13,8 +13,7 @@ import pytest
 import skops.io
 from sklearn.linear_model import LogisticRegression
 
-from cscbench.api.models import fit, load_model, save_model
-from cscbench.data.loading import load_dataset
+from cscbench.api.models import load_model, save_model
 from cscbench.errors import InputError
 from cscbench.experiment.plugins.learners import LearnerMaker
 from cscbench.model.archive import MANIFEST
@@ -49,8 +48,8 @@ def test_the_file_holds_json_and_plain_arrays(saved):
     with zipfile.ZipFile(saved) as archive:
         manifest, *others = archive.namelist()
         card = json.loads(archive.read(manifest))["card"]
-        assert json.loads(archive.read(manifest))["format_version"] == 1
-        for name in set(others) - {"schema.json"}:
+        assert json.loads(archive.read(manifest))["format_version"] == 2
+        for name in set(others) - {"parts.json"}:
             assert np.load(archive.open(name), allow_pickle=False).dtype != object
     assert card["classes"] == ["low", "mid", "top"]
     assert card["cost_definition"]["matrix"] == (1 - np.eye(3)).tolist()
@@ -76,7 +75,7 @@ def test_a_foreign_file(saved):
 
 
 def test_a_newer_format(saved):
-    edit_manifest(saved, format_version=2, card="laid out anew")
+    edit_manifest(saved, format_version=3, card="laid out anew")
     assert "Upgrade cscbench" in refusal(*PREDICT)
 
 
@@ -98,7 +97,7 @@ def test_another_library_version_is_mentioned_if_the_answers_hold(saved):
 
 def test_another_library_version_is_refused_if_the_state_is_outdated(saved):
     edit_manifest(saved, versions={"scikit-learn": "0.9"})
-    rewrite(saved, "schema.json", lambda text: text.replace('"coef_"', '"weights_"'))
+    rewrite(saved, "parts.json", lambda text: text.replace('"coef_"', '"weights_"'))
     message = refusal(*PREDICT)
     assert "no longer runs" in message
     assert "Go back with `pip install scikit-learn==0.9`, or fit it again: cscbench" in message
@@ -113,12 +112,12 @@ def test_a_library_that_silently_answers_otherwise_is_noticed(saved, monkeypatch
 
 
 def test_an_unknown_type_is_refused_before_its_module_is_imported(saved, workdir, monkeypatch):
-    Path("stranger.py").write_text("from cscbench.costs.arguments import CostTable\n")
+    Path("stranger.py").write_text("from sklearn.linear_model import LogisticRegression\n")
     monkeypatch.syspath_prepend(workdir)
-    rewrite(saved, "schema.json", lambda text: text.replace("cscbench.costs.arguments", "stranger"))
-    assert "does not trust: 'stranger.CostTable'" in refusal(*PREDICT)
+    rewrite(saved, "parts.json", lambda t: t.replace("sklearn.linear_model._logistic", "stranger"))
+    assert "does not trust: 'stranger.LogisticRegression'" in refusal(*PREDICT)
     assert "stranger" not in sys.modules
-    cli(*PREDICT, "--trust", "stranger.CostTable")
+    cli(*PREDICT, "--trust", "stranger.LogisticRegression")
     del sys.modules["stranger"]
 
 
@@ -164,11 +163,6 @@ def test_a_model_that_would_not_open_is_not_written(saved):
     with pytest.raises(InputError, match="cannot be saved"):
         save_model(model, "other.model")
     assert not Path("other.model").exists()
-
-
-def test_the_made_up_rows_are_not_training_rows():
-    probes = fit(algo="constant", data="wine", cost="zero-one").probes
-    assert not {tuple(row) for row in probes} & {tuple(r) for r in load_dataset("wine").features}
 
 
 def test_naming_one_of_our_classes_as_a_plugin_trusts_no_other():

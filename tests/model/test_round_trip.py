@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-from pkgutil import resolve_name
 
 import pytest
 
@@ -11,7 +10,7 @@ from cscbench.api.models import predict, save_model
 from cscbench.costs.criteria import PricedHamming
 from cscbench.learners.families import FAMILIES
 from cscbench.methods.registry import ENTRIES, find
-from cscbench.model.trusted import TYPES
+from cscbench.model import tags
 from cscbench.report.formats import as_csv
 from tools.model_fixtures import FOLDER, NEW_ROWS, name_of, small_model
 
@@ -33,7 +32,7 @@ print(json.dumps(found))
 
 
 def check_round_trips(cases, folder):
-    """A type that is refused as untrusted needs a line in cscbench/model/trusted.py."""
+    """A type that is refused as untrusted needs a line in cscbench/model/tags.py."""
     header, *new = NEW_ROWS.read_text().splitlines()
     old = (FOLDER / "synthetic-classes.csv").read_text().splitlines()[1:]
     rows = folder / "rows.csv"
@@ -69,9 +68,9 @@ def test_every_learner_and_kind_of_cost(tmp_path):
     check_round_trips(cases, tmp_path)
 
 
-def test_every_trusted_type_is_still_where_stored_models_look_for_it():
+def test_every_tag_names_a_class():
     lacks_torch = find("dnn", "multiclass").unavailable
-    for name in TYPES:
-        if not (lacks_torch and ".deep." in name):
-            module, _, own_name = name.rpartition(".")
-            assert resolve_name(f"{module}:{own_name}").__name__ == own_name
+    for tag, part in tags.PARTS.items():
+        if not (lacks_torch and ".deep." in part.path):
+            cls = tags.class_of(tag)
+            assert f"{cls.__module__}:{cls.__name__}" == part.path

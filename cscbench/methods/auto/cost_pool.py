@@ -32,14 +32,10 @@ LEVEL = 0.1  # how much the regressors care for what all of a row's actions shar
 class CostPool:
     """``probabilities`` are out-of-fold ones, for the rows ``recipe.folds.estimated``."""
 
-    # In models of the first recipe:
-    may_be_negative = True  # if saved by version 0.1
-    level, rank_weight = 1.0, 0.0
-
     def __init__(
         self, X: Floats, y: Ints, costs: Floats, probabilities: Floats, recipe: Recipe
     ) -> None:
-        self.may_be_negative, self.level = False, LEVEL
+        self.lowest, self.level, self.rank_weight, self.slope = 0.0, LEVEL, 0.0, 1.0
         self.means = class_means(costs, y, probabilities.shape[1])
         by_class = self._fit_forests(X, y, costs, probabilities, recipe)
         targets = _centred(costs) + LEVEL * costs.mean(axis=1, keepdims=True)
@@ -67,10 +63,8 @@ class CostPool:
         if self.rank_weight:
             mixed = _centred(costs + self.rank_weight * self._ranks(direct))
             costs = costs.mean(axis=1, keepdims=True) + self.slope * mixed
-        if self.may_be_negative:
-            return costs
         # A regressor can undershoot zero. Raising the whole row leaves the decision as it is.
-        return costs - np.minimum(costs.min(axis=1, keepdims=True), 0)
+        return costs - np.minimum(costs.min(axis=1, keepdims=True) - self.lowest, 0)
 
     def _fit_forests(
         self, X: Floats, y: Ints, costs: Floats, probabilities: Floats, recipe: Recipe

@@ -67,16 +67,6 @@ class Forest(Member):
         """Each column's share of the impurity that the trees removed. None has quite nothing."""
         return np.maximum(self.gains / max(self.gains.sum(), 1e-12), 1e-9)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        if isinstance(grown := state.get("trees"), list):  # the first recipe kept scikit-learn's
-            trees = []
-            for shape in (tree.tree_ for tree in grown):
-                values = shape.value.reshape(shape.node_count, -1)
-                leaves, outputs = np.nonzero(values * (shape.children_left < 0)[:, None])
-                trees.append(Tree(*_splits(shape), leaves, outputs, values[leaves, outputs]))
-            self.trees, self.count = Trees(trees, values.shape[1]), len(trees)
-
 
 class _Grower:
     """A leaf holds the shares of its rows' classes, or weights for its rows."""

@@ -27,8 +27,6 @@ N_CANDIDATES = 32  # the likeliest vectors are tried where a criterion has no ex
 class Scenarios:
     """``logits`` are out-of-fold ones for the rows ``estimated`` of ``Y``. All labels vary."""
 
-    never_empty = False  # for stored models that lack this attribute
-
     def __init__(
         self,
         logits: Floats,

@@ -69,8 +69,7 @@ class KeepsRows(LeavesOneOut):
         return self.view.transform(self.X)
 
     def __getstate__(self) -> dict[str, Any]:
-        unwanted = "points" if "X" in vars(self) else ""  # the first recipe stored only the points
-        return {name: value for name, value in vars(self).items() if name != unwanted}
+        return {name: value for name, value in vars(self).items() if name != "points"}
 
 
 def softplus(values: Floats) -> Floats:

@@ -18,8 +18,6 @@ _FARTHEST = 1000.0  # in units of a column's spread
 class Scaling:
     """Dense columns of like spread about a median of 0. Of too many, the most varied are kept."""
 
-    precision = "float64"  # in models of the first recipe
-
     def __init__(self, X: Features) -> None:
         self.precision = "float32"  # as the trees have it, and the training rows' file is smaller
         largest = MaxAbsScaler().fit(X).max_abs_

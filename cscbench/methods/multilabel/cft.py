@@ -64,7 +64,6 @@ class CFT(MultilabelMethod):
     array([[1, 1]])
     """
 
-    needs_a_label_ = False  # for stored models that lack this attribute
 
     order: Any = None
     max_passes: int = 8

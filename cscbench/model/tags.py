@@ -1,0 +1,156 @@
+"""The table of what a model file may hold: each tag with its class, and the version of its state.
+
+A part's state is its attributes. A class may move or get a new name, but a tag never changes. If
+the attributes change, raise the version, and add a step to ``migrations.UPGRADES``.
+
+A class whose arrays reach compiled code has ``check_arrays``, which raises ``ValueError``.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from pkgutil import resolve_name
+from typing import Any
+
+from cscbench.methods.registry import ENTRIES
+from cscbench.model.archive import Damaged
+
+State = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Part:
+    path: str  # "module:Class", so that opening a model imports only what it holds
+    version: int = 1
+    unsaved: tuple[str, ...] = ()  # attributes that prediction does not need
+    maker: str | None = None  # a function of the state's values, if the class does not serve
+
+
+def _in(package: str, **paths: str) -> dict[str, Part]:
+    return {tag.replace("_", "-"): Part(f"cscbench.{package}.{at}") for tag, at in paths.items()}
+
+
+PARTS = {
+    **{f"{entry.task}-{entry.name}": Part(entry.path) for entry in ENTRIES},
+    **_in("data", encoder="encoding:FeatureEncoder"),
+    **_in("experiment", adapter="plugins.adapter:Adapter"),
+    **_in("model", floor="model:Floor"),
+    **_in(
+        "costs",
+        cost_table="arguments:CostTable",
+        criterion="criteria:_Standard",
+        function_criterion="criteria:_Function",
+        pooled_f1="criteria:PooledF1",
+        priced_hamming="criteria:PricedHamming",
+        weighted_sum="criteria:WeightedSum",
+    ),
+    **_in(
+        "learners",
+        average="single:Average",
+        binary_classifiers="fitting:BinaryClassifiers",
+        binned_bayes="binned_bayes:BinnedBayes",
+        calibrated="calibration:Calibrated",
+        expansions="nystroem:Expansions",
+        fixed="single:Fixed",
+        forest_classifier="forest:ForestClassifier",
+        forest_regressor="forest:ForestRegressor",
+        hyperplanes="linear:Hyperplanes",
+        least_squares="linear:LeastSquares",
+        libsvm_classifier="libsvm:LibSVC",
+        libsvm_regressor="libsvm:LibSVR",
+        logistic="linear:Logistic",
+        machines="svm.model:Machines",
+        neighbourhoods="neighbours:Neighbourhoods",
+        neighbours="neighbours:Neighbours",
+        nystroem_classifier="nystroem:NystroemClassifier",
+        nystroem_regressor="nystroem:NystroemRegressor",
+        regressors="fitting:Regressors",
+        renumbered="single:Renumbered",
+        svm_classifier="svm.classifier:KernelSVC",
+        svm_one_sided="svm.regressors:OneSidedSVR",
+        svm_regressor="svm.regressors:KernelSVR",
+        vote="single:Vote",
+        wide_tube="libsvm:WideTube",
+    ),
+    **_in(
+        "methods",
+        architecture="deep.networks:Architecture",
+        binary_bounds="credal.widening:BinaryBounds",
+        chain="multilabel.chain:Chain",
+        embedding="multilabel.smacof:Embedding",
+        general_link="multilabel.links:GeneralLink",
+        knockout_node="multiclass.knockout:Node",
+        label_network="credal.label_network:LabelNetwork",
+        linear_link="multilabel.links:LinearLink",
+        neighbour_bounds="credal.widening:NeighbourBounds",
+        pair_node="multiclass.all_pair_filter_tree:PairNode",
+    ),
+    **_in(
+        "methods.auto",
+        auto_blend="blend:Blend",
+        auto_boosting="boosting:Boosting",
+        auto_class_pool="class_pool:ClassPool",
+        auto_cost_pool="cost_pool:CostPool",
+        auto_discriminant="class_shapes:Discriminant",
+        auto_forest="forest:Forest",
+        auto_kernel_ridge="kernel_ridge:KernelRidge",
+        auto_keywords="linear:Keywords",
+        auto_landmarks="landmarks:Landmarks",
+        auto_nearest="class_shapes:Nearest",
+        auto_ranks="views:Ranks",
+        auto_ridge="linear:Ridge",
+        auto_scaling="views:Scaling",
+        auto_scenarios="label_sets:Scenarios",
+        auto_unit_length="views:UnitLength",
+        auto_weighted="views:Weighted",
+        auto_whitened="views:Whitened",
+        trees="trees:Trees",
+    ),
+}
+_EXCEPTIONS: dict[str, dict[str, Any]] = {
+    "auto-forest": {"unsaved": ("gains",)},
+    "criterion": {
+        "unsaved": ("formula", "is_score"),
+        "maker": "cscbench.costs.criteria:as_criterion",
+    },
+    "encoder": {"unsaved": ("columns",)},  # the manifest has them
+    "multiclass-metacost": {"unsaved": ("relabelled_",)},
+}
+PARTS |= {tag: replace(PARTS[tag], **changes) for tag, changes in _EXCEPTIONS.items()}
+TAGS = {part.path: tag for tag, part in PARTS.items()}
+
+
+def tag_of(value: object) -> str | None:
+    return TAGS.get(f"{type(value).__module__}:{type(value).__name__}")
+
+
+def state_of(tag: str, value: Any) -> State:
+    state = value._asdict() if isinstance(value, tuple) else vars(value)
+    return {name: one for name, one in state.items() if is_saved(tag, name)}
+
+
+def is_saved(tag: str, attribute: str) -> bool:
+    is_derived = isinstance(getattr(class_of(tag), attribute, None), cached_property)
+    return not is_derived and attribute not in PARTS[tag].unsaved
+
+
+@cache
+def class_of(tag: str) -> Any:
+    return resolve_name(PARTS[tag].path)
+
+
+def build(tag: str, state: State) -> Any:
+    """From a state of the tag's present version."""
+    cls, state = class_of(tag), {name: one for name, one in state.items() if is_saved(tag, name)}
+    if maker := PARTS[tag].maker:
+        return resolve_name(maker)(*state.values())
+    if issubclass(cls, tuple):
+        return cls(**state)
+    if hidden := [name for name in state if callable(getattr(cls, name, None))]:
+        raise Damaged(f"a part replaces its method {hidden[0]!r}")
+    vars(part := cls.__new__(cls)).update(state)
+    if hasattr(cls, "check_arrays"):
+        try:
+            part.check_arrays()
+        except (ValueError, TypeError, AttributeError, IndexError) as error:
+            raise Damaged(error) from None
+    return part
