@@ -1,4 +1,4 @@
-"""A model's fitted parts as JSON and arrays, and back. docs/reference/model-file.md has the forms."""
+"""A model's fitted parts as JSON and arrays, and back."""
 
 import json
 from math import isfinite

@@ -20,6 +20,7 @@ from cscbench.methods.auto.kernel_ridge import KernelRidge
 from cscbench.methods.auto.landmarks import Landmarks
 from cscbench.methods.auto.linear import Keywords, Ridge
 from cscbench.methods.auto.recipe import Recipe
+from cscbench.methods.auto.trees import Tree, Trees
 from tests.support import blobs
 
 AS_GIVEN = views.Weighted(np.ones(2))
@@ -171,8 +172,14 @@ def test_boosting_answers_as_scikit_learns_models_do(monkeypatch, n_classes):
 
 
 def first_recipes_forest(trees):
-    forest = Forest.__new__(Forest)
-    forest.__setstate__({"trees": trees})
+    flat = []
+    for shape in (tree.tree_ for tree in trees):
+        values = shape.value.reshape(shape.node_count, -1)
+        leaves, outputs = np.nonzero(values * (shape.children_left < 0)[:, None])
+        splits = shape.feature, shape.threshold, shape.children_left, shape.children_right
+        flat.append(Tree(*splits, leaves, outputs, values[leaves, outputs]))
+    forest = Forest(len(flat), 0)
+    forest.trees, forest.count = Trees(flat, values.shape[1]), len(flat)
     return forest
 
 
