@@ -122,6 +122,7 @@ def assemble(table: Table, options: ReadOptions, name: str) -> Dataset:
         inputs=table.only(wanted, keep) if wanted else None,
         policy=options.policy,
         featureless_costs=_featureless_costs(table, target, keep),
+        file_rows=np.flatnonzero(keep),
         folds=_folds(table, options.fold_column, keep),
     )
 

@@ -83,6 +83,7 @@ class Dataset:
     policy: str | None = None  # the column of today's decisions
     featureless_costs: Floats | None = None  # what is paid without computing features, if less
     folds: Ints | None = None  # (N,) the given fold that tests each row, or -1 for none
+    file_rows: Ints | None = None  # (N,) each row's place among all those of its file
     folds_are_pinned: bool = False  # by the catalog, so they are no part of the fingerprint
 
     def __len__(self) -> int:

@@ -13,6 +13,7 @@ from cscbench.hashing import derive_seed, digest
 
 FEWEST_ROWS = 4
 _BY_ROW = ["features", "y", "costs", "weights", "groups", "times", "featureless_costs", "folds"]
+_BY_ROW += ["file_rows"]
 
 
 def with_imbalance(dataset: Dataset, ratio: float) -> Dataset:

@@ -16,7 +16,7 @@ from cscbench.costs.deciding import Estimates, rows_needed
 from cscbench.costs.objective import ActionCosts
 from cscbench.data.dataset import Dataset
 from cscbench.data.encoding import FeatureEncoder
-from cscbench.data.wide_categories import has_wide_category
+from cscbench.data.wide_categories import has_wide_category, related_rows
 from cscbench.errors import Unsuitable
 from cscbench.experiment.cell import Trial
 from cscbench.experiment.contender import LEARNER, Contender
@@ -154,7 +154,7 @@ def _encoded(
     as_indicators = is_wide and takes_sparse and family is not None and family.takes_indicators
     encoder = FeatureEncoder(dataset.columns, takes_sparse and (dataset.is_sparse or as_indicators))
     y = None if as_indicators else dataset.y[rows]
-    return encoder, encoder.fit_transform(dataset.features[rows], y)
+    return encoder, encoder.fit_transform(dataset.features[rows], y, related_rows(dataset, rows))
 
 
 def _with_prices(trial: Trial, decider: Decider, fits: Iterable[InnerFit]) -> Decider:

@@ -90,6 +90,15 @@ def test_related_rows_cannot_read_each_others_labels():
     assert not FeatureEncoder(COLUMNS).fit_transform(X, y, 0 * patient)[:, 2:].any()
 
 
+@pytest.mark.parametrize("role", ["group", "time"])
+def test_a_category_that_names_a_group_or_a_period_does_no_harm(role):
+    options = {"algo": "abod", "learner": "cart", "cost": "zero-one", "data": visits()}
+    options |= {role: "patient", "repeats": 1, "test_size": 0.25, "tune": False, "jobs": 1}
+    options |= {"baselines": False}
+    with_it, without = (cscbench.run(**options, drop=drop) for drop in ([], "postcode"))
+    assert with_it["test_cost"].item() == without["test_cost"].item() < 0.3
+
+
 def test_the_limit_on_levels_is_for_each_column(monkeypatch):
     frame = shops(n_rows=3000).assign(depot=lambda f: f["shop"].to_numpy()[::-1])
     options = {"algo": "constant", "cost": "zero-one", "target": "kind", "data": frame}
