@@ -16,7 +16,9 @@ from cscbench.data.yaml_document import Node
 from cscbench.errors import unknown_name
 from cscbench.reproduce.evidence import AVERAGES
 from cscbench.reproduce.study import (
+    KINDS,
     OWN_COST,
+    PAPER,
     Claim,
     Figure,
     MethodKey,
@@ -55,11 +57,12 @@ def read_claims(
 ) -> tuple[Claim, ...]:
     claims = []
     for item in node.items():
-        item.mapping(["claim", "rules"])
+        keys = item.mapping(["claim", "kind", "rules"])
         rules = tuple(_rule(rule, tables, runs) for rule in required(item, "rules").one_or_more())
         if not rules:
             raise item.error("this claim has no rule. Give it one.")
-        claims.append(Claim(required(item, "claim").text(), rules))
+        kind = keys["kind"].choice("kind", KINDS) if "kind" in keys else PAPER
+        claims.append(Claim(required(item, "claim").text(), rules, kind))
     return tuple(claims)
 
 
@@ -80,7 +83,7 @@ def _table(node: Node, runs: Sequence[Run]) -> ResultTable:
         columns=columns,
         data=_data(keys.get("data"), runs),
         unjudged=keys["unjudged"].names() if "unjudged" in keys else (),
-        test=keys["test"].choice("test", TESTS) if "test" in keys else "paired-t",
+        test=keys["test"].choice("test", TESTS) if "test" in keys else "corrected-t",
         average=keys["average"].choice("average", AVERAGES) if "average" in keys else "mean",
         has_summary="summary" in keys and keys["summary"].boolean(),
     )

@@ -10,7 +10,7 @@ from cscbench.errors import InputError, listed
 from cscbench.report.text import as_json
 from cscbench.reproduce import pages
 from cscbench.reproduce.scores import Scores
-from cscbench.reproduce.study import Study, distinct
+from cscbench.reproduce.study import PAPER, Study, distinct
 from cscbench.writing import write_file
 
 log = logging.getLogger("cscbench")
@@ -61,11 +61,13 @@ class Folder:
         stamp = _STAMPS[study.is_quick] + "\n\n"
         others = [entry for entry in self._read_summary() if entry["experiment"] != study.name]
         entries = sorted(others + pages.summary(study, scores), key=lambda e: e["experiment"])
+        scored = (file.stem for file in self.path.glob("*.csv") if file.with_suffix(".md").exists())
+        names = sorted({study.name, *scored})
         texts = {
             self._scores_file(study): scores.as_csv(study),
             self.path / f"{study.name}.md": stamp + pages.as_page(study, scores),
             self.path / SUMMARY: as_json(entries),
-            self.path / INDEX: stamp + pages.as_index(entries, study.is_quick),
+            self.path / INDEX: stamp + pages.as_index(entries, names, study.is_quick),
         }
         for path, text in texts.items():
             write_file(text.encode(), path, "record")
@@ -81,7 +83,8 @@ class Folder:
         try:
             entries = json.loads(text)
             if isinstance(entries, list):
-                return [{k: str(e[k]) for k in ("experiment", "claim", "verdict")} for e in entries]
+                keys = "experiment", "claim", "verdict", "kind"
+                return [{key: str(({"kind": PAPER} | e)[key]) for key in keys} for e in entries]
         except (ValueError, TypeError, KeyError):
             pass
         raise InputError(

@@ -7,21 +7,41 @@ from urllib.parse import quote
 from cscbench.report.document import Section, as_markdown, as_text
 from cscbench.report.text import for_markdown
 from cscbench.reproduce.scores import Scores
-from cscbench.reproduce.study import Study, distinct
+from cscbench.reproduce.study import OWN_CHECK, PAPER, SECOND_SET_UP, Study, distinct
 from cscbench.reproduce.tables import sections
-from cscbench.reproduce.verdicts import INCONCLUSIVE, NOT_REPRODUCED, REPRODUCED, Count, judge
+from cscbench.reproduce.verdicts import (
+    INCONCLUSIVE,
+    NOT_REPRODUCED,
+    REPRODUCED,
+    Count,
+    Judgement,
+    judge,
+)
 
 QUICK_CAUTION = (
     "This is the quick form, on small data and few splits. Its verdicts guard against changes in "
     "the code, and say nothing about the paper."
 )
 _COLUMNS_IN_A_TERMINAL = 4
+_KINDS = {  # a title, and what the index says in place of a tally
+    PAPER: ("The papers' claims", ""),
+    SECOND_SET_UP: (
+        "Second set-ups",
+        "These were chosen after a first set-up had missed, so they count as no reproduction.",
+    ),
+    OWN_CHECK: ("Our own checks", "No paper makes these claims, so they count as no reproduction."),
+}
 
 
 def summary(study: Study, scores: Scores) -> list[dict[str, str]]:
     return [
-        {"experiment": study.name, "claim": judged.claim.text, "verdict": judged.verdict}
-        for judged in judge(study, scores)
+        {
+            "experiment": study.name,
+            "claim": j.claim.text,
+            "verdict": j.verdict,
+            "kind": j.claim.kind,
+        }
+        for j in judge(study, scores)
     ]
 
 
@@ -30,10 +50,7 @@ def as_report(study: Study, scores: Scores) -> str:
         Section(f"{study.name}: {study.description}", [], [], _introduction(study)),
         *(s for t in study.tables for s in sections(study, scores, t, _COLUMNS_IN_A_TERMINAL)),
         *(Section(title, [], [], [f"- {n}" for n in notes]) for title, notes in _prose(study)),
-        *(
-            Section("", [], [], [f"{j.verdict.upper()}: {j.claim.text}", *map(_bullet, j.counts)])
-            for j in judge(study, scores)
-        ),
+        *(Section("", [], [], [_said(j), *map(_bullet, j.counts)]) for j in judge(study, scores)),
     ]
     return "\n\n".join(map(as_text, parts)) + "\n"
 
@@ -51,17 +68,11 @@ def as_check(study: Study, scores: Scores, skipped: list[str], complaints: list[
 
 
 def as_page(study: Study, scores: Scores) -> str:
-    verdicts = [
-        [*([judged.claim.text, judged.verdict] if first == 0 else ["", ""]), *_explained(count)]
-        for judged in judge(study, scores)
-        for first, count in enumerate(judged.counts)
-    ]
     parts = [
         f"# {for_markdown(f'{study.name}: {study.description}')}",
         *map(for_markdown, _introduction(study)),
         f"The scores of each split are in {_link(study.name + '.csv', study.name + '.csv')}.",
-        "## Verdicts",
-        as_markdown(Section("", ["claim", "verdict", "rule", "found"], verdicts)),
+        *_verdicts(judge(study, scores)),
         "## Tables",
         *(as_markdown(s) for t in study.tables for s in sections(study, scores, t, len(t.columns))),
     ]
@@ -70,21 +81,46 @@ def as_page(study: Study, scores: Scores) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def as_index(entries: Sequence[dict[str, str]], is_quick: bool) -> str:
-    lines = ["| experiment | claim | verdict |", "|---|---|---|"]
-    for entry in entries:
-        name, claim, verdict = entry["experiment"], entry["claim"], entry["verdict"]
-        lines.append(f"| {_link(name, name + '.md')} | {for_markdown(claim)} | {verdict} |")
-    parts = ["# Reproductions", *([QUICK_CAUTION] if is_quick else []), tally(entries)]
-    return "\n\n".join([*parts, "\n".join(lines)]) + "\n"
+def as_index(entries: Sequence[dict[str, str]], names: list[str], is_quick: bool) -> str:
+    """``names`` are all the experiments that have a page, with claims or without."""
+    parts = ["# Reproductions", *([QUICK_CAUTION] if is_quick else [])]
+    for kind, (title, about) in _KINDS.items():
+        if own := [entry for entry in entries if entry["kind"] == kind]:
+            lines = ["| experiment | claim | verdict |", "|---|---|---|"]
+            for entry in own:
+                name, claim, verdict = entry["experiment"], entry["claim"], entry["verdict"]
+                lines.append(f"| {_link(name, name + '.md')} | {for_markdown(claim)} | {verdict} |")
+            parts += [f"## {title}", about or tally(own), "\n".join(lines)]
+    judged = {entry["experiment"] for entry in entries}
+    if others := [f"- {_link(name, name + '.md')}" for name in names if name not in judged]:
+        parts += ["## Scores without a claim", "\n".join(others)]
+    return "\n\n".join(parts) + "\n"
 
 
 def tally(entries: Sequence[dict[str, str]]) -> str:
-    counts = Counter(entry["verdict"] for entry in entries)
+    counts = Counter(entry["verdict"] for entry in entries if entry["kind"] == PAPER)
     parts = (
         f"{counts[verdict]} {verdict}" for verdict in (REPRODUCED, NOT_REPRODUCED, INCONCLUSIVE)
     )
-    return f"Claims: {', '.join(parts)}."
+    return f"Claims, each by its first set-up: {', '.join(parts)}."
+
+
+def _verdicts(judgements: list[Judgement]) -> Iterator[str]:
+    for kind, (title, _) in _KINDS.items():
+        rows = [
+            [*([judged.claim.text, judged.verdict] if first == 0 else ["", ""]), *_explained(count)]
+            for judged in judgements
+            if judged.claim.kind == kind
+            for first, count in enumerate(judged.counts)
+        ]
+        if rows:
+            yield f"## {title}"
+            yield as_markdown(Section("", ["claim", "verdict", "rule", "found"], rows))
+
+
+def _said(judged: Judgement) -> str:
+    kind = "" if judged.claim.kind == PAPER else f" ({judged.claim.kind})"
+    return f"{judged.verdict.upper()}{kind}: {judged.claim.text}"
 
 
 def _introduction(study: Study) -> list[str]:

@@ -16,6 +16,8 @@ from cscbench.experiment.lineup import line_up
 from cscbench.experiment.options import Experiment
 
 OWN_COST = ""  # in a column's method: the one cost under which each data set runs it
+# Only the first kind of claim counts as a reproduction.
+PAPER, SECOND_SET_UP, OWN_CHECK = KINDS = "paper", "second set-up", "own check"
 
 
 class MethodKey(NamedTuple):
@@ -129,6 +131,7 @@ class Rule:
 class Claim:
     text: str
     rules: tuple[Rule, ...]
+    kind: str = PAPER
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ def read_study(path: Path) -> Study:
         quick_runs=quick_runs,
         quick_tolerance=float(read_share(tolerance)) if tolerance else DEFAULT_QUICK_TOLERANCE,
         tables=tuple(tables.values()),
-        claims=read_claims(required(root, "claims"), tables, runs + quick_runs),
+        claims=read_claims(keys["claims"], tables, runs + quick_runs) if "claims" in keys else (),
         differences=keys["differences"].names() if "differences" in keys else (),
         findings=keys["findings"].names() if "findings" in keys else (),
     )

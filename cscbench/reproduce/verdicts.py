@@ -12,11 +12,12 @@ from cscbench.analysis.metrics import higher_is_better
 from cscbench.analysis.ranks import ranks_of
 from cscbench.reproduce.evidence import BETTER, SAME, Reading, read_entry
 from cscbench.reproduce.scores import Scores
-from cscbench.reproduce.study import Claim, ResultColumn, ResultTable, Rule, Study, only
+from cscbench.reproduce.study import PAPER, Claim, ResultColumn, ResultTable, Rule, Study, only
 
 REPRODUCED, NOT_REPRODUCED, INCONCLUSIVE = "reproduced", "not reproduced", "inconclusive"
 Row = dict[ResultColumn, Reading]
 
+_IF_NO_PAPERS = {REPRODUCED: "holds", NOT_REPRODUCED: "does not hold", INCONCLUSIVE: INCONCLUSIVE}
 _OF_PAIRS = {"better": {BETTER}, "level": {SAME}, "not worse": {BETTER, SAME}}
 _OF_FIGURES = {"matched": {SAME}, "matched or better": {BETTER, SAME}}
 _BOUNDS = {"at most N": operator.le, "at least N": operator.ge, "above N": operator.gt}
@@ -56,7 +57,8 @@ class Judgement:
     @property
     def verdict(self) -> str:
         verdicts = {count.verdict for count in self.counts}
-        return next(v for v in (NOT_REPRODUCED, INCONCLUSIVE, REPRODUCED) if v in verdicts)
+        verdict = next(v for v in (NOT_REPRODUCED, INCONCLUSIVE, REPRODUCED) if v in verdicts)
+        return verdict if self.claim.kind == PAPER else _IF_NO_PAPERS[verdict]
 
 
 def judge(study: Study, scores: Scores) -> list[Judgement]:

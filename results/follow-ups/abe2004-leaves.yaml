@@ -19,10 +19,12 @@ tables:
     columns: [constant, metacost, dse]
   pairs:
     title: Paired tests on cost
+    test: paired-t
     columns: [dse vs metacost, dse vs constant]
 
 claims:
   - claim: With the size of a leaf tuned, DSE is competitive with MetaCost.
+    kind: second set-up
     rules: [{table: pairs, columns: dse vs metacost, outcome: not worse, at-least: 66%}]
 
 differences:

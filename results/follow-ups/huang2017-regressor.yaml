@@ -40,10 +40,13 @@ tables:
 
 claims:
   - claim: A forest for each coordinate beats one forest.
+    kind: own check
     rules: [{table: steps, columns: each vs one, outcome: better, at-least: 100%}]
   - claim: Random axes beat the principal ones.
+    kind: own check
     rules: [{table: steps, columns: each-turned vs each, outcome: better, at-least: 100%}]
   - claim: On medical, trying more features at a node helps further.
+    kind: own check
     rules:
       - table: steps
         columns: each-turned-wide vs each-turned

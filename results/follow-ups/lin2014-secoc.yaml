@@ -27,10 +27,13 @@ tables:
 
 claims:
   - claim: With 2 thresholds, SECOC matches.
+    kind: second set-up
     rules: [{table: cost, columns: secoc-2, outcome: matched, at-least: 80%}]
   - claim: With 3 thresholds, SECOC matches.
+    kind: second set-up
     rules: [{table: cost, columns: secoc-3, outcome: matched, at-least: 80%}]
   - claim: With 5 thresholds, SECOC matches.
+    kind: second set-up
     rules: [{table: cost, columns: secoc-5, outcome: matched, at-least: 80%}]
 
 differences:

@@ -26,6 +26,7 @@ tables:
 
 claims:
   - claim: With stratified splits, OVO and CSOVO match on the imbalanced sets.
+    kind: second set-up
     rules: [{table: cost, outcome: matched, at-least: 100%}]
 
 differences:

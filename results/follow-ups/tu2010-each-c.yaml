@@ -24,11 +24,13 @@ tables:
     columns: [constant, ova, osr-0.0078, osr-0.12, osr-2, osr-32, osr-512, osr-8192]
   pairs:
     title: Paired tests on cost
+    test: paired-t
     columns: [osr-0.0078 vs ova, osr-0.12 vs ova, osr-2 vs ova,
               osr-32 vs ova, osr-512 vs ova, osr-8192 vs ova]
 
 claims:
   - claim: With some C, OSR is as cheap as OVA on one of these sets.
+    kind: second set-up
     rules: [{table: pairs, outcome: not worse, at-least: 5%}]  # one cell of the 18
 
 differences:

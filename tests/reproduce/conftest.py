@@ -27,6 +27,7 @@ tables:
       abod: {iris: 50 ± 4, wine: 20 ± 4}
   pairs:
     title: Paired tests
+    test: paired-t
     columns: [abod vs constant]
 claims:
   - claim: Learning helps.

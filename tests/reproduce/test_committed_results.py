@@ -22,8 +22,6 @@ FILES = {
     FOLLOW_UPS: sorted(FOLLOW_UPS.glob("*.yaml")),
 }
 
-OUR_AIMS = ("auto", "aslib", "bahnsen2015", "kdd99")  # their claims are no paper's
-
 each_experiment = pytest.mark.parametrize(
     ("folder", "file"),
     [pytest.param(folder, file, id=file.stem) for folder in FILES for file in FILES[folder]],
@@ -68,8 +66,8 @@ def test_no_score_is_from_other_data_settings_or_revisions(folder, file):
 
 def test_the_readme_counts_the_verdicts():
     claims = json.loads((RESULTS / "summary.json").read_text("utf-8"))
-    counts = Counter(c["verdict"] for c in claims if not c["experiment"].startswith(OUR_AIMS))
+    counts = Counter(c["verdict"] for c in claims if c["kind"] == "paper")
     assert (
-        f"Of {counts.total()} claims, {counts['reproduced']} are reproduced and "
-        f"{counts['not reproduced']} are not"
+        f"Of {counts.total()} claims that the papers make, {counts['reproduced']} are "
+        f"reproduced and {counts['not reproduced']} are not"
     ) in " ".join((ROOT / "README.md").read_text("utf-8").split())

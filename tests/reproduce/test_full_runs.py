@@ -128,3 +128,15 @@ def test_every_experiment_is_listed_and_shows_constant_in_every_table():
             # A constant guess has no caution, certificate or training time to speak of.
             if table.metric not in [*CAUTIOUS_METRICS, *others]:
                 assert "constant" in " ".join(c.label for c in table.columns), table.title
+
+
+def test_only_a_papers_claim_counts_as_a_reproduction(reproduce, tiny):
+    rule = "rules: {table: pairs, outcome: better, at-least: 100%}"
+    more = [f"\n  - {{claim: c, kind: {kind}, {rule}}}" for kind in ("second set-up", "own check")]
+    path = tiny(("claims:", "claims:" + "".join(more)))
+    Path("bare.yaml").write_text(path.read_text("utf-8").partition("claims:")[0], "utf-8")
+    printed = reproduce("bare.yaml", path, "--out", "out").stdout
+    assert (printed.count("REPRODUCED"), printed.count("HOLDS")) == (1, 2)
+    index = Path("out/README.md").read_text("utf-8")
+    assert "1 reproduced, 0 not reproduced, 0 inconclusive" in index
+    assert "[bare](bare.md)" in index

@@ -59,7 +59,7 @@ def test_it_names_what_it_skips_and_writes_only_to_out(reproduce, tiny, tmp_path
     assert "Skipped ecoli" in result.stdout
     assert {file.name for file in tmp_path.iterdir()} == {"tiny.yaml", "tiny.quick.csv", "out"}
     [entry] = json.loads((tmp_path / "out/summary.json").read_text())
-    assert list(entry) == ["experiment", "claim", "verdict"]
+    assert list(entry) == ["experiment", "claim", "verdict", "kind"]
     assert "quick form" in (tmp_path / "out/tiny.md").read_text(encoding="utf-8")
 
 

@@ -10,7 +10,7 @@ from cscbench.reproduce.study_file import read_study
 @pytest.mark.parametrize(
     ("old", "new", "line", "message"),
     [
-        ("claims:", "claim:", 21, "Did you mean 'claims'?"),
+        ("claims:", "claim:", 22, "Did you mean 'claims'?"),
         ("description: A small study", "paper: Mine", 1, "'description:' is missing"),
         ("description:", "version: 2\ndescription:", 1, "Upgrade"),
         ("repeats: 6", "repeats: 0", 3, "at least 1"),
@@ -22,19 +22,20 @@ from cscbench.reproduce.study_file import read_study
         ("  cost: random\n", "", 3, "no 'cost:'"),
         ("algo: [constant, plain, abod]", "algo: [constant, abod]", 14, "no run has the method"),
         ("naive-bayes", "[naive-bayes, cart]", 14, "as in 'plain/naive-bayes for random'"),
-        ("[abod vs constant]", "[abod vs constant, abod]", 20, "either methods, or pairs"),
+        ("[abod vs constant]", "[abod vs constant, abod]", 21, "either methods, or pairs"),
         ("title: Test cost", "title: Test cost\n    metric: f1", 14, "unknown metric 'f1'"),
         ("50 ± 4", "about 50", 17, "expected a figure"),
         ("iris: 50", "irsi: 50", 17, "Did you mean 'iris'?"),
         ("      abod:", "      abdo:", 17, "Did you mean 'abod'?"),
         ("    tolerance: 3 se\n", "", 13, "'tolerance:' is missing"),
         ("3 se", "3 sigma", 15, "expected a tolerance"),
-        ("100%", "0.8", 24, "expected a percentage"),
-        ("100%", "120%", 24, "at most 100%"),
-        ("outcome: better", "outcome: matched", 24, "unknown outcome"),
-        ("table: pairs", "table: pears", 24, "Did you mean 'pairs'?"),
-        ("table: pairs", "table: pairs, columns: abod", 24, "unknown column"),
-        ("table: pairs", "table: pairs, data: irsi", 24, "Did you mean 'iris'?"),
+        ("100%", "0.8", 25, "expected a percentage"),
+        ("100%", "120%", 25, "at most 100%"),
+        ("outcome: better", "outcome: matched", 25, "unknown outcome"),
+        ("    rules:", "    kind: aim\n    rules:", 24, "unknown kind 'aim'"),
+        ("table: pairs", "table: pears", 25, "Did you mean 'pairs'?"),
+        ("table: pairs", "table: pairs, columns: abod", 25, "unknown column"),
+        ("table: pairs", "table: pairs, data: irsi", 25, "Did you mean 'iris'?"),
     ],
 )
 def test_a_mistake_is_named_with_its_line(tiny, old, new, line, message):
@@ -73,3 +74,10 @@ def test_the_figures_of_huang2017_are_the_published_ones(shared):
         for (dataset, label), figure in table.figures.items()
         if label != "clems-by-coordinate"  # it shares the figures of clems
     } == {(row["dataset"], row["criterion"], row["algo"]): float(row["mean"]) for row in rows}
+
+
+@pytest.mark.parametrize("name", shipped_experiments())
+def test_a_papers_claim_has_the_papers_test_and_our_own_check_the_default(name):
+    for claim in read_study(shipped_experiments()[name]).claims:
+        tests = {rule.table.test for rule in claim.rules if rule.table.is_paired}
+        assert tests <= {"corrected-t" if claim.kind == "own check" else "paired-t"}, claim.text

@@ -150,9 +150,9 @@ def test_rules_about_means(tiny, rule, expected):
     assert judge(study, Scores())[0].verdict == "inconclusive"
 
 
-def test_a_table_may_ask_for_the_corrected_test(tiny):
+def test_a_table_that_names_no_test_has_the_corrected_one(tiny):
     scores = with_gaps(iris=NOISE - 9, wine=NOISE - 9)  # t is 3, or 1.73 when corrected
-    corrected = tiny(("title: Paired tests", "title: Paired tests\n    test: corrected-t"))
+    corrected = tiny(("    test: paired-t\n", ""))
     assert judge(read_study(corrected), scores)[0].verdict == "not reproduced"
     assert judge(read_study(tiny()), scores)[0].verdict == "reproduced"
 

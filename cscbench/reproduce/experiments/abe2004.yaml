@@ -25,6 +25,7 @@ tables:
     columns: [constant, plain, metacost, dse]
   pairs:
     title: Paired tests on cost
+    test: paired-t
     columns: [dse vs metacost, dse vs plain, dse vs constant]
 
 claims:
@@ -47,9 +48,5 @@ findings:
     results/follow-ups). With scikit-learn's cost-complexity pruning it is so on three
     (abe2004-pruned). Under both it stays behind on zoo, soybean and yeast-uci, which have many
     classes of unequal sizes.
-  - >-
-    A trial with Weka's C4.5, which prunes by another rule, closed most of the gap. It is not among
-    the follow-ups, since cscbench has no such learner.
-  - >-
-    So this verdict tells against DSE with CART, and less against the paper. We keep the set-up that
-    was fixed before the run.
+  - The verdict is about DSE with CART. It may not hold for the paper's C4.5, which prunes by another
+    rule.

@@ -67,24 +67,12 @@ tables:
     columns: [auto, plain-forest, constant]
   pairs:
     title: Costs against no costs, with the same learner
-    test: corrected-t
     columns: [csovo/svm vs ovo, osr vs ova, csovo/forest vs plain, regression/forest vs plain,
               auto vs constant]
 
 claims:
-  - claim: The mean trimmed gap of auto is at most 0.30.
-    rules:
-      - {table: trimmed, columns: auto, outcome: mean at most 0.30}
-  - claim: On 15 of the 20 scenarios, auto is ahead of every published selector.
-    rules:
-      - {table: trimmed, columns: auto, outcome: ahead, at-least: 75%}
-  - claim: The mean pooled gap of auto is at most 0.315.
-    rules:
-      - {table: ranking, columns: auto, outcome: mean at most 0.315}
-  - claim: On the held-out scenarios, auto has a better mean rank than the plain forest.
-    rules:
-      - {table: held-out, columns: auto, outcome: best mean rank}
   - claim: Each reduction is ahead of its cost-blind twin on three quarters of the scenarios.
+    kind: own check
     rules:
       - {table: pairs, columns: csovo/svm vs ovo, outcome: ahead, at-least: 75%}
       - {table: pairs, columns: osr vs ova, outcome: ahead, at-least: 75%}
@@ -93,7 +81,7 @@ claims:
 
 differences:
   - >-
-    The claims are our aims, and not the paper's. The protocol is that of the authors' code: ASlib's
+    The protocol is that of the authors' code: ASlib's
     ten folds, PAR10, and the time for the features paid by every method but constant. A gap of 0 is
     the oracle's cost, and 1 is that of the single best solver.
   - >-

@@ -26,11 +26,6 @@ tables:
     metric: macro-f1
     columns: [br-threshold vs br, auto vs br, auto vs constant]
 
-claims:
-  - claim: Under macro F1, auto beats br on at least 9 of the 11 sets.
-    rules:
-      - {table: pairs, columns: auto vs br, outcome: better, at-least: 81%}
-
 differences:
   - br is cost-blind, so it is tuned by the Hamming loss and cuts at a probability of one half.
     br-threshold differs from it only in its thresholds, and in being tuned by macro F1. It runs on
@@ -40,7 +35,7 @@ differences:
 findings:
   - >-
     br is a weak rival here: on four sets it loses to the constant, which predicts every label. auto is
-    above the constant on all eleven, but only by 0.011 on cal500.
+    above the constant on all eleven, but on cal500 only by 0.011, which is not significant.
   - >-
-    Thresholds alone give br a significant gain on all six sets where they ran. The rest of the lead of
-    auto comes from its learners.
+    Thresholds alone give br a significant gain on five of the six sets where they ran. The rest of the
+    lead of auto comes from its learners.

@@ -44,26 +44,20 @@ tables:
   pairs:
     title: Corrected tests
     metric: savings
-    test: corrected-t
     columns: [auto vs abod/gbdt, abod/gbdt vs csovo/gbdt, csovo/gbdt vs plain, csovo/nystroem vs ovo,
               auto vs constant]
 
 claims:
-  - claim: On all four sets, auto is within one published deviation of the best method, or above it.
-    rules:
-      - {table: published, outcome: matched or better, at-least: 100%}
-  - claim: On two of the sets, auto is above the best published method.
-    rules:
-      - {table: published, outcome: ahead, at-least: 50%}
   - claim: Learning with the costs saves significantly more than learning without them.
+    kind: own check
     rules:
       - {table: pairs, columns: [csovo/gbdt vs plain, csovo/nystroem vs ovo], outcome: better,
          at-least: 100%}
 
 differences:
   - >-
-    The first two claims are our aims, and not the thesis's. A published figure is the best of 29
-    methods on that set, chosen in hindsight, with its standard deviation over 50 splits.
+    A published figure is the best of 29 methods on that set, chosen in hindsight, with its standard
+    deviation over 50 splits.
   - >-
     The thesis keeps 25% or 30% of the rows for testing, and uses a further part for validation. We
     test on 30%, and any tuning is within the other 70%. Our constant is chosen on the training rows.

@@ -37,11 +37,13 @@ tables:
     title: Paired tests on cost
     data: *digits
     cost: random
+    test: paired-t
     columns: [csdnn vs aosr-dnn, csdnn vs abod-dnn, auxcst vs aosr-dnn, csdnn vs constant]
   twin-pairs:
     title: Against the cost-blind network, on cost
     data: *digits
     cost: random
+    test: paired-t
     columns: [abod-dnn vs dnn, aosr-dnn vs dnn, csdnn vs dnn, auxcst vs dnn, constant vs dnn]
   error:
     title: Test error (mlp is scikit-learn's MLPClassifier)
@@ -95,21 +97,23 @@ claims:
     rules:
       - {table: pairs, columns: csdnn vs abod-dnn, outcome: better, at-least: 50%}
       - {table: pairs, columns: csdnn vs abod-dnn, outcome: not worse, at-least: 100%}
-  - claim: The cost-blind network is as accurate as scikit-learn's (our own check).
+  - claim: The cost-blind network is as accurate as scikit-learn's.
+    kind: own check
     rules:
       - {table: error-pairs, columns: dnn vs mlp, outcome: not worse, at-least: 100%}
-  - claim: Costs lower the robust network's certified cost (our own check).
+  - claim: Costs lower the robust network's certified cost.
+    kind: own check
     rules:
       - table: certified-pairs
         columns: robust-dnn vs blind-robust-dnn
         outcome: better
         at-least: 100%
-  - claim: FaCLE has a higher F1 when trained for F1 than for the Hamming loss (our own check).
+  - claim: FaCLE has a higher F1 when trained for F1 than for the Hamming loss.
+    kind: own check
     rules:
       - {table: f1-pairs, columns: facle vs blind-facle, outcome: better, at-least: 100%}
-  - claim: >-
-      The local surrogate has a higher F1 when trained for F1 than for the Hamming loss (our own
-      check).
+  - claim: The local surrogate has a higher F1 when trained for F1 than for the Hamming loss.
+    kind: own check
     rules:
       - table: f1-pairs
         columns: surrogate-dnn vs blind-surrogate-dnn
@@ -126,8 +130,8 @@ differences:
   - A tenth of the training part picks the epoch, where the authors' code picks it on the test set.
   - CSDNN's pre-training takes 14 of its 60 epochs. A validation part chooses its beta from three
     values, and it is then trained again; the other networks are not tuned.
-  - The claims marked as our own checks are not this paper's. MLPClassifier has its defaults, and
-    binary relevance a logistic regression whose C the validation part chooses.
+  - MLPClassifier has its defaults, and binary relevance a logistic regression whose C the validation
+    part chooses.
 
 findings:
   - >-
@@ -135,16 +139,16 @@ findings:
     is lower on each. ABOD-DNN is level with it on three, and cheaper on usps-imbalanced, where the
     Bayes decision also makes the most errors.
   - >-
-    Ten splits can show only large gains, so this is weak evidence against the paper. A trial with
-    three sigmoid layers did not favour CSDNN either. The authors' code also differs in that it can
-    corrupt the autoencoder's inputs, and fine-tunes with the hinge loss.
+    Ten splits can show only large gains, so this is weak evidence against the paper. The authors' code
+    also differs in that it can corrupt the autoencoder's inputs, and fine-tunes with the hinge loss.
   - >-
     Nearly all of robust-dnn's gain over dnn comes from robust training, which its cost-blind twin
-    has too. The costs lower the certified cost a little further on usps, and not on optdigits. Our
+    has too. The costs lower the certified cost significantly on neither set. Our
     alpha is 0.02, where the code of Zhang and Evans has 1.
   - >-
     On scene, most of the gain of FaCLE and the local surrogate over binary relevance is there when
-    they are trained for the Hamming loss. Training for F1 adds to it significantly on both sets.
+    they are trained for the Hamming loss. Training for F1 adds to it significantly, except for
+    FaCLE on scene.
   - >-
     Interval bounds are loose for a network that was not trained on them, so dnn's certified cost
     says what can be proved, not what an attack would do.

@@ -29,10 +29,12 @@ tables:
   hamming-pairs:
     title: Paired tests on the Hamming loss
     metric: hamming
+    test: paired-t
     columns: [pcc for hamming vs pcc for f1, pcc for hamming vs constant for hamming]
   f1-pairs:
     title: Paired tests on F1
     metric: f1
+    test: paired-t
     columns: [pcc for f1 vs pcc for hamming, pcc for f1 vs constant for f1]
 
 claims:

@@ -182,25 +182,28 @@ claims:
     rules:
       - {table: looseness, columns: [br-ensemble, rank-ensemble], outcome: above 0, at-least: 100%}
   - claim: Caution falls as the training data grow.
+    kind: own check
     rules:
       - {table: ncc-sizes, outcome: decreasing, at-least: 100%}
       - {table: ordinal-sizes, outcome: decreasing, at-least: 100%}
       - {table: completeness, outcome: increasing, at-least: 100%}
   - claim: Caution grows as labels are hidden, while correctness holds.
+    kind: own check
     rules:
       - {table: hidden, outcome: decreasing, at-least: 100%}
       - {table: hidden-correctness, outcome: not worse, at-least: 100%}
   - claim: The twin errs more where credal-br and credal-rank abstain, on every multilabel set.
+    kind: own check
     rules:
       - {table: hard-labels, columns: [credal-br, credal-rank], outcome: above 0, at-least: 100%}
   - claim: That holds for multilabel-ncc and belief-order too.
+    kind: own check
     rules:
       - {table: hard-labels, columns: multilabel-ncc, outcome: above 0, at-least: 100%}
       - {table: hard-labels, columns: belief-order, data: *few, outcome: above 0, at-least: 100%}
 
 differences:
-  - The talk states results and has no experiment. The data, the methods' settings and the last
-    four claims are ours.
+  - The talk states results and has no experiment. The data and the methods' settings are ours.
   - Nothing is tuned, so that each cautious method widens exactly its twin's model. Logistic
     regression has C = 1.
   - The column p-box is credal-ordinal with maximality in place of the medians, which have no gaps
@@ -218,7 +221,7 @@ differences:
     neighbours. That of multilabel-ncc is multilabel-nbc's. That of naive br is its minimax answer,
     which is not its twin's. belief-order runs on the sets that have at most 20 labels.
   - multilabel-ncc keeps one feature for every 10 rows of a label's rarer value. That rule was added
-    after a trial with 10 features for every label failed the last claim on birds and cal500.
+    after a trial with 10 features for every label failed the last check on birds and cal500.
   - The last two tables were added after the first scores were seen, to explain those on esl. No
     verdict rests on them.
 

@@ -23,6 +23,7 @@ tables:
     columns: [constant, plain, metacost]
   pairs:
     title: Paired tests on cost
+    test: paired-t
     columns: [metacost vs plain, metacost vs constant]
 
 claims:

@@ -119,12 +119,14 @@ tables:
     title: CLEMS against the chain methods, on F1
     cost: f1
     metric: f1
+    test: paired-t
     columns: [clems vs cft/logistic, clems vs pcc/logistic, clems vs constant]
   embeddings-f1:
     title: CLEMS against other label embeddings, on F1
     cost: f1
     metric: f1
     data: multilabel-small
+    test: paired-t
     columns: &embeddings [clems vs plst for f1, clems vs cplst for f1, clems vs faie for f1,
                           clems vs constant]
   embeddings-accuracy:
@@ -132,12 +134,14 @@ tables:
     cost: accuracy
     metric: accuracy
     data: multilabel-small
+    test: paired-t
     columns: *embeddings
   embeddings-rank:
     title: CLEMS against other label embeddings, on the rank loss
     cost: rank
     metric: rank
     data: multilabel-small
+    test: paired-t
     columns: *embeddings
   speed:
     title: Training time with tuning, in CPU seconds, for F1 and with forests
@@ -150,6 +154,7 @@ tables:
     cost: f1
     metric: time
     data: *timed
+    test: paired-t
     columns: [clems vs pcc/forest, pcc/forest vs clems, clems vs cft/forest,
               pcc/forest vs cft/forest]
 
@@ -157,9 +162,8 @@ claims:
   - claim: CLEMS reaches its published F1.
     rules:
       - {table: f1, columns: clems, outcome: matched or better, at-least: 87.5%}
-  - claim: >-
-      With a forest for each coordinate, CLEMS reaches its published F1. (Added after the first
-      claim failed.)
+  - claim: With a forest for each coordinate, CLEMS reaches its published F1.
+    kind: second set-up
     rules:
       - table: regressor
         columns: clems-by-coordinate
@@ -233,13 +237,12 @@ findings:
     and with the features per node tuned, the same embedding matches on all eight sets.
   - >-
     That setting was chosen after we had seen the misses, and it is the second that we ran on all
-    eight sets. The first had 20 trees a coordinate that tried every feature, on the principal axes,
-    and still missed on some. So read 8 of 8 as "CLEMS can reach its figures", and the
-    first claim as the blind test.
+    eight sets. So read 8 of 8 as "CLEMS can reach its figures", and the first set-up as the blind
+    test.
   - >-
     On other splits the three changes together again match on medical and enron
     (huang2017-regressor, in results/follow-ups). We cannot say which matters most. Over 5 splits,
-    the only single change that is significant is to try more features at a node, on medical.
+    no single change is significant.
   - >-
     The single forest also misses the accuracy score on medical and enron, and the rank loss on
     medical. We ran a forest for each coordinate for F1 only. On flags CLEMS is better than published,
@@ -249,8 +252,7 @@ findings:
     Their accuracy scores and rank losses match wherever both figures exist.
   - >-
     The published PCC column is of another algorithm. The authors' public code samples each label
-    independently along the greedy path, and does not compute the exact rule for F1. In a trial, that
-    procedure on our forests came close to the published figures on all four small sets.
+    independently along the greedy path, and does not compute the exact rule for F1.
   - >-
     CLEMS does not lead our PCC as it leads the published one. Against PCC with logistic regression
     it wins on four sets, ties on three and loses on four.

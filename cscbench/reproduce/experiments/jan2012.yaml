@@ -19,10 +19,12 @@ quick:
 tables:
   cost-pairs:
     title: Soft against hard, on cost
+    test: paired-t
     columns: [soft-osr vs osr, soft-osr vs constant]
   error-pairs:
     title: Soft against hard, on error
     metric: error
+    test: paired-t
     columns: [soft-osr vs osr, soft-osr vs constant]
   cost:
     title: Test cost

@@ -29,6 +29,7 @@ tables:
   pairs:
     title: Paired tests on F1
     metric: f1
+    test: paired-t
     columns: [cft vs cc, cft vs pcc, cft vs constant]
 
 claims:
@@ -55,8 +56,7 @@ differences:
 findings:
   - >-
     CFT beats PCC on no set. Our PCC is conditioned on there being a label where no training row is
-    empty. A plain chain gives the empty set much probability, and its F1 suffers. The paper's PCC on
-    medical is close to ours.
+    empty. The paper's PCC on medical is close to ours.
   - >-
-    CC is cost-blind, and can predict the empty set. Part of CFT's lead over it comes from a step of
+    CC is cost-blind, and can predict the empty set. Part of CFT's lead over it may come from a step of
     ours, which gives a row one label where CFT's path ends at none.

@@ -41,6 +41,7 @@ tables:
     columns: [constant, ovo, csovo]
   pairs:
     title: Paired tests on cost
+    test: paired-t
     columns: [csovo vs ovo, csovo vs constant]
 
 claims:

@@ -22,6 +22,7 @@ tables:
     columns: [constant, ova, osr, wap]
   pairs:
     title: Paired tests on cost
+    test: paired-t
     columns: [osr vs ova, osr vs wap, osr vs constant]
   time:
     title: CPU seconds to tune and train
@@ -30,6 +31,7 @@ tables:
   time-pairs:
     title: Paired tests on CPU seconds
     metric: time
+    test: paired-t
     columns: [osr vs wap, osr vs constant]
 
 claims:
