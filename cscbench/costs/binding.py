@@ -102,7 +102,9 @@ def _row_matrices(
     spec: CostSpec, formulas: Formulas, dataset: Dataset, actions: tuple[str, ...]
 ) -> Floats:
     known = dataset.file_columns
-    matrices = formulas.matrices(dataset.inputs, dataset.classes, actions, spec.source, known)
+    matrices = formulas.matrices(
+        dataset.inputs, dataset.classes, actions, spec.source, known, "training"
+    )
     _check_size(spec, matrices)
     if not spec.has_decisions:
         check_direction(matrices[dataset.own_rows].mean(axis=0), spec.source, spec.entries)

@@ -1,39 +1,22 @@
 """A cost matrix whose entries are formulas of a row's columns. simpleeval computes them."""
 
-import ast
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import unicodedata
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, reduce
-from typing import Any
+from itertools import chain
+from typing import Any, Literal
 
 import numpy as np
 from simpleeval import SimpleEval
 
 from cscbench.arrays import Floats
+from cscbench.costs.formula_syntax import ARITHMETIC, COMPARISONS, FUNCTIONS, parsed
+from cscbench.costs.formula_types import Mismatch, TypeChecker, numbers_in, seconds_of, split_name
 from cscbench.data import limits
-from cscbench.data.table import Table
+from cscbench.data.table import Column, Table
 from cscbench.errors import InputError, suggestion
 
-LONGEST, MOST_TERMS = 500, 100  # characters of a formula, and names under `let`
-
-# Each with its least and its largest number of arguments.
-_FUNCTIONS: dict[str, tuple[Callable[..., Any], int, int]] = {
-    "min": (lambda *values: reduce(np.minimum, values), 2, LONGEST),
-    "max": (lambda *values: reduce(np.maximum, values), 2, LONGEST),
-    "abs": (np.abs, 1, 1),
-    "log": (np.log, 1, 1),
-    "exp": (np.exp, 1, 1),
-    "where": (np.where, 3, 3),
-}
-# All arithmetic is in floats, so a power cannot take time or memory: it overflows.
-_ARITHMETIC: dict[Any, Any] = {
-    **{ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide},
-    **{ast.Pow: np.power, ast.USub: np.negative, ast.UAdd: np.positive},
-    **{ast.Lt: np.less, ast.LtE: np.less_equal, ast.Gt: np.greater, ast.GtE: np.greater_equal},
-}
-_SYNTAX = (ast.Constant, ast.Name, ast.Load, ast.UnaryOp, ast.BinOp, ast.Compare, ast.Call)
-_QUOTED_OR_BLANK = re.compile(r"""`([^`]+)`|'[^']*'|"[^"]*"|\s""")
+Origin = Literal["training", "new", "stored"]  # of some rows
 
 
 @dataclass(frozen=True)
@@ -49,7 +32,8 @@ class Formulas:
     def constants(self) -> dict[str, float]:
         """The terms that are plain numbers, or arithmetic on them."""
         plain = (name for name, text in self.let.items() if not parsed(text)[1])
-        return {name: float(self._value(self.let[name], {})) for name in plain}
+        values = {name: self._value(self.let[name], {}) for name in plain}
+        return {name: float(value) for name, value in values.items() if not _is_text(value)}
 
     def with_constant(self, name: str, value: float) -> "Formulas":
         return replace(self, let={**self.let, name: repr(value)})
@@ -60,28 +44,40 @@ class Formulas:
         classes: Sequence[str],
         actions: Sequence[str],
         source: str,
-        known: Iterable[str] = (),
+        known: Collection[str] = (),
+        origin: Origin = "new",
     ) -> Floats:
-        """(N, K, A), or (1, K, A) with no rows. The other arguments are for messages."""
+        """(N, K, A), or (1, K, A) with no rows. ``known`` are all the columns of their file.
+
+        Stored rows get the costs that they had, whatever was meant.
+        """
         shape = len(rows) if rows else 1, len(classes), len(actions)
         limits.check(int(np.prod(shape)), limits.CELLS, "costs", source, "Use fewer rows.")
         costs, values = np.empty(shape), dict[str, Any]()
+        columns: dict[str, Column] = {}
+        checker = TypeChecker(self.let, columns, origin == "training")
+        for text in (*self.let.values(), *chain(*self.entries)):
+            if origin == "training" and (name := split_name(text, known)):
+                raise InputError(
+                    f"{source}: in {text!r}, {name} would be computed, but it is also a column. "
+                    "Put `backticks` round the column, or spaces round the sign."
+                )
         for y, k in np.ndindex(shape[1:]):
             text = self.entries[y][k]
             entry = f"the cost of {actions[k]!r} when the truth is {classes[y]!r} ({text})"
             for name in self._columns_of([text]):
-                if rows is None or name not in rows.positions:
+                if rows is None or (position := _position(rows, name)) is None:
                     hint = suggestion(name, [*self.let, *known])
                     raise InputError(f"{source}: {entry} has the unknown name {name!r}. {hint}")
                 if name not in values:
-                    values[name] = _column(rows, name, entry)
+                    columns[name] = rows.columns[position]
+                    values[name] = _column(rows, position, entry)
             try:
+                if origin != "stored":
+                    checker.check(text)
                 costs[:, y, k] = _as_floats(self._value(text, values))
-            except (TypeError, ValueError):
-                raise InputError(
-                    f"{source}: {entry} mixes numbers and text. Text can only be compared with "
-                    "text, as in where(region == 'north', 5, 8)."
-                ) from None
+            except Mismatch as mismatch:
+                raise InputError(f"{source}: {entry} {mismatch}") from None
             if not (is_finite := np.isfinite(costs[:, y, k])).all():
                 row = int(is_finite.argmin())
                 raise InputError(
@@ -104,64 +100,26 @@ class Formulas:
             if name not in values:
                 values[name] = self._value(self.let[name], values)
         evaluator = SimpleEval(
-            {kind: _on_floats(operator) for kind, operator in _ARITHMETIC.items()}
-            | {ast.Eq: _equal, ast.NotEq: lambda one, other: ~_equal(one, other)},
-            {name: _on_floats(function) for name, (function, *_) in _FUNCTIONS.items()},
+            {kind: _on_floats(operator) for kind, operator in ARITHMETIC.items()}
+            | {kind: _on_text_or_floats(operator) for kind, operator in COMPARISONS.items()},
+            {name: _on_floats(function) for name, (function, *_) in FUNCTIONS.items()},
             {symbol: values[name] for symbol, name in names.items()},
         )
         with np.errstate(all="ignore"):
             return evaluator.eval(text, tree)
 
 
-@cache
-def parsed(text: str) -> tuple[ast.expr, dict[str, str]]:
-    """The tree, and what each name in it stands for. Raises ValueError for what is no formula."""
-    if len(text) > LONGEST + (len("-()") if text.startswith("-(") else 0):  # a gain, as a cost
-        raise ValueError(f"it is longer than {LONGEST} characters; name its parts under 'let:'")
-    quoted: dict[str, str] = {}
-
-    def symbol(match: re.Match[str]) -> str:
-        if match[1] is None:
-            return " " if match[0].isspace() else match[0]  # pasted text has no-break spaces
-        quoted[name := f"__quoted_{len(quoted)}"] = match[1]
-        return name
-
-    try:
-        tree = ast.parse(_QUOTED_OR_BLANK.sub(symbol, text).strip(), mode="eval").body
-    except (SyntaxError, RecursionError, MemoryError):
-        raise ValueError(
-            "check its brackets, and put `backticks` round a name with spaces"
-        ) from None
-    nodes = list(ast.walk(tree))
-    for node in nodes:
-        _check(node)
-    called = {node.func for node in nodes if isinstance(node, ast.Call)}
-    symbols = [node.id for node in nodes if isinstance(node, ast.Name) and node not in called]
-    return tree, {name: quoted.get(name, name) for name in symbols}
+def _position(rows: Table | None, name: str) -> int | None:
+    """A stored formula may name its column as Python's parser would spell it."""
+    positions = rows.positions if rows else {}
+    return positions.get(name, positions.get(unicodedata.normalize("NFKC", name)))
 
 
-def _check(node: ast.AST) -> None:
-    is_chain = isinstance(node, ast.Compare) and len(node.ops) > 1
-    is_odd = isinstance(node, ast.Constant) and type(node.value) not in (int, float, str)
-    if is_chain or is_odd or type(node) not in (*_SYNTAX, *_ARITHMETIC, ast.Eq, ast.NotEq):
-        raise ValueError(f"it may have only + - * / **, comparisons and {', '.join(_FUNCTIONS)}")
-    if isinstance(node, ast.Constant) and type(node.value) is int:
-        node.value = float(str(node.value))
-    if isinstance(node, ast.Call):
-        if (name := getattr(node.func, "id", "")) not in _FUNCTIONS:
-            raise ValueError(f"the functions are {', '.join(_FUNCTIONS)}")
-        _, least, most = _FUNCTIONS[name]
-        if not least <= len(node.args) <= most:
-            raise ValueError(
-                f"the number of values for {name} is {least}{' or more' * (most > least)}"
-            )
-
-
-def _column(rows: Table, name: str, entry: str) -> Any:
-    column, fields = rows.columns[rows.positions[name]], rows.fields(rows.positions[name])
+def _column(rows: Table, position: int, entry: str) -> Any:
+    column, fields = rows.columns[position], rows.fields(position)
     if (is_missing := np.isnan(fields)).any():
         place = rows.where(int(is_missing.argmax()))
-        raise InputError(f"{place}: {name!r} is missing, and {entry} needs it. Fill it in.")
+        raise InputError(f"{place}: {column.name!r} is missing, and {entry} needs it. Fill it in.")
     return np.array(column.levels, dtype=object)[fields.astype(int)] if column.levels else fields
 
 
@@ -170,16 +128,23 @@ def _is_text(value: Any) -> bool:
 
 
 def _as_floats(value: Any) -> Floats:
-    if _is_text(value):
-        raise TypeError
-    return np.asarray(value, dtype=float)
+    """Text in quotes is a date. A column of text has truth values, numbers or percentages."""
+    if not _is_text(value):
+        return np.asarray(value, dtype=float)
+    numbers = {value: seconds_of(value)} if isinstance(value, str) else numbers_in(set(value))
+    if numbers is None or None in numbers.values():
+        raise Mismatch("mixes numbers and text. Text can only be compared with text.")
+    return np.vectorize(numbers.get, otypes=[float])(value)
 
 
 def _on_floats(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda *values: function(*map(_as_floats, values))
 
 
-def _equal(one: Any, other: Any) -> Any:
-    if _is_text(one) != _is_text(other):
-        raise TypeError
-    return np.asarray(one == other)
+def _on_text_or_floats(comparison: np.ufunc) -> Callable[..., Any]:
+    def compare(one: Any, other: Any) -> Any:
+        if comparison in (np.equal, np.not_equal) and _is_text(one) and _is_text(other):
+            return np.asarray(one == other) == (comparison is np.equal)
+        return comparison(_as_floats(one), _as_floats(other))
+
+    return compare

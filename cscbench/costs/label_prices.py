@@ -7,7 +7,7 @@ import numpy as np
 
 from cscbench.arrays import Array, Floats
 from cscbench.costs.criteria import PricedHamming
-from cscbench.costs.formulas import Formulas
+from cscbench.costs.formulas import Formulas, Origin
 from cscbench.data.table import Table
 from cscbench.errors import InputError, listed, unknown_name
 
@@ -42,7 +42,8 @@ def priced_hamming(
         )
     formulas = Formulas([list(map(str, prices)) for prices in given], settings.get("let", {}))
     rows = rows if formulas.columns else None
-    prices = formulas.matrices(rows, ("absent", "present"), labels, source, known)
+    origin: Origin = "training" if known else "stored"
+    prices = formulas.matrices(rows, ("absent", "present"), labels, source, known, origin)
     for row, mistake, label in np.argwhere(prices < 0)[:1]:
         raise InputError(
             f"{rows.where(row) if rows else source}: the {MISTAKES[mistake]} price of "

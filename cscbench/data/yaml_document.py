@@ -33,6 +33,7 @@ class Node:
     content: "str | list[Node]"
     is_mapping: bool = False
     size: int = 1
+    is_tight: bool = False  # just one character, such as a comma, parts it from the value before
 
     @property
     def where(self) -> str:
@@ -124,9 +125,10 @@ def _compose(path: Path, events: Iterable[Any]) -> Node:
     documents: list[Node] = []
     open_nodes: list[tuple[Node, str | None]] = [(Node(path, 1, documents), None)]
     anchors: dict[str | None, Node] = {}
-    n_values = 0
+    n_values = end = 0
     for event in events:
         node = Node(path, event.start_mark.line + 1, "")
+        node.is_tight, end = event.start_mark.index == end + 1, event.end_mark.index
         if getattr(event, "tag", None) not in (None, "!", "tag:yaml.org,2002:str"):
             raise node.error(f"YAML tags such as {event.tag!r} are not read. Remove it.")
         if isinstance(event, yaml.CollectionStartEvent):

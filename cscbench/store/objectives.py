@@ -32,7 +32,7 @@ def stored_objective(outputs: Outputs, dataset: str, draw: str, task: Task) -> A
     actions, matrix, by_row = tuple(definition["actions"]), definition["matrix"], None
     if matrix is None and "formulas" in definition:
         formulas = Formulas(**definition["formulas"])
-        by_row = formulas.matrices(outputs.inputs(dataset), classes, actions, "")
+        by_row = formulas.matrices(outputs.inputs(dataset), classes, actions, "", origin="stored")
     # A mean under which each class has the right decision that was stored.
     right = definition.get("answers", ())[: len(classes)]
     mean = 1 - np.eye(len(actions))[right] if right else None

@@ -7,7 +7,10 @@ import pytest
 
 import cscbench
 from cscbench import InputError, decide
+from cscbench.costs.binding import bind
 from cscbench.costs.loading import load_cost
+from cscbench.data.dataset import ReadOptions
+from cscbench.data.loading import load_dataset
 from tests.support import cli, refusal
 
 pytestmark = pytest.mark.usefixtures("workdir")
@@ -17,7 +20,7 @@ HEAD = "kind: matrix\nrows: truth\nclasses: [fine, fraud]\nactions: [pass, check
 
 
 def spec(entry, more=""):
-    Path("costs.yaml").write_text(f"{HEAD}{more}\nmatrix:\n- [0, 8]\n- [{entry}, 8]\n")
+    Path("costs.yaml").write_text(f"{HEAD}{more}\nmatrix:\n- [0, 8]\n- [{entry}, 8]\n", "utf-8")
     return "costs.yaml"
 
 
@@ -67,7 +70,8 @@ def test_rows_may_be_the_decisions():
         ("amount / `unit price`", r"row \d.*'pass' when the truth is 'fraud' .* is inf"),
         ("log(amount - 10)", "is nan"),
         ("9 ** 9 ** 9 ** amount", "is inf"),
-        ("2 * region", "mixes numbers and text"),
+        ("2 * region", "mixes numbers and text: 'region' holds 'north', 'south'"),
+        ("-" * 490 + "amount", "nested too deeply"),
         ("unit price", "backticks"),
         ("amount.real", "may have only"),
         ("amount ^ 2", "may have only"),
@@ -82,6 +86,73 @@ def test_bad_formulas_are_refused(entry, message):
     with pytest.raises(InputError, match=message):
         values(spec(entry), ROWS.assign(other=1))
     assert not Path("made").exists()
+
+
+ORDERS = """day,due,amount,vip,rate,dose_\N{MICRO SIGN}g,net,tax,net-tax,status
+2024-12-19,2024-12-22,2000,True,5%,1,7,1,3,fraud
+2024-12-20,2024-12-21,100,False,10%,4,8,1,3,fine
+"""
+
+
+def on_orders(cost):
+    Path("orders.csv").write_text(ORDERS, encoding="utf-8")
+    cost = load_cost(cost)
+    objective = bind(cost, load_dataset("orders.csv", cost.reading(ReadOptions()))).draw(0)
+    return objective.by_row[:, 1, 0].tolist()
+
+
+@pytest.mark.parametrize(
+    ("entry", "expected"),
+    [
+        ("amount * rate", [100, 10]),
+        ("where(vip, 500, 50)", [500, 50]),
+        ("where(vip == True, 500, 50)", [500, 50]),
+        ("where(vip != 'True', 500, 50)", [50, 500]),
+        ("3 * dose_\N{MICRO SIGN}g", [3, 12]),
+        ("where(day >= '2024-12-20', 500, 50)", [50, 500]),
+        ("max(due - day, 0) / 86400", [3, 1]),
+        ("where(amount>1000,500,100)", [500, 100]),
+        ("min(amount,500)", [500, 100]),
+        ("net - tax", [6, 7]),
+        ("+".join(["1"] * 247) + "+tax", [248, 248]),
+    ],
+)
+def test_formulas_of_flags_percentages_and_dates(entry, expected):
+    assert on_orders(spec(entry)) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("quote", ["", '"'])
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        ("where(vip == 'true', 500, 50)", "with 'true', but the data has 'True'"),
+        ("where('ture' != vip, 500, 50)", "with 'ture', which no row has. Did you mean 'True'"),
+        ("where(amount == '100', 500, 50)", "the text '100'"),
+        ("min(amount, 1,500)", "1,500 may be one number"),
+        ("max(0,5 * amount, 10)", "0,5 may be one number"),
+        ("where(amount > 1,000, 5, 8)", "1,000 may be one number"),
+        ("where(day >= 2024-12-20, 500, 50)", "2024-12-20 looks like a date"),
+        ("where(day >= 2024-01-05, 500, 50)", "2024-01-05 looks like a date"),
+        ("where(day >= 20/12/2024, 500, 50)", "20/12/2024 looks like a date"),
+        ("where(day >= 20241220, 500, 50)", "the date 'day' as a number"),
+        ("where(day + 30 > due, 500, 50)", "the date 'day' as a number"),
+        ("where(day >= '20/12/2024', 500, 50)", "has '20/12/2024' for a date"),
+        ("where(due - day > 30, 500, 50)", "gives seconds"),
+        ("5 * (due - day)", "gives seconds"),
+        ("10-20", "looks like a range"),
+        ("2 * net-tax", "net-tax would be computed"),
+    ],
+)
+def test_a_formula_that_cannot_mean_what_it_says_is_refused(entry, message, quote):
+    with pytest.raises(InputError, match=message):
+        on_orders(spec(quote + entry + quote))
+
+
+def test_new_rows_may_lack_a_category_but_not_respell_it():
+    cost = spec("where(here, 5, 9)", "let:\n  here: region == 'east'")
+    assert values(cost) == [9, 9]
+    with pytest.raises(InputError, match="but the data has 'East'"):
+        values(cost, ROWS.assign(region=["east", "East"]))
 
 
 def test_a_term_may_not_be_defined_by_itself():

@@ -50,3 +50,11 @@ def test_on_glass_the_bayes_decision_answers_with_a_broader_kind(workdir):
     costs = cells.groupby("algo")["test_cost"].mean()
     assert costs["abod"] < costs["constant"]
     assert cells.query("algo == 'abod'")["share_window"].mean() > 0
+
+
+@pytest.mark.parametrize("inner", ["true", "false"])
+def test_a_huge_tree_is_refused_before_its_matrix_is_made(tmp_path, inner):
+    leaves = ", ".join(f"c{k}" for k in range(20_000))
+    (tmp_path / "t.yaml").write_text(f"kind: tree\ninner: {inner}\ntree: [{leaves}]")
+    with pytest.raises(cscbench.InputError, match="400,000,000 costs in its matrix"):
+        load_cost(tmp_path / "t.yaml")

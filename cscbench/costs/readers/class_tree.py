@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from cscbench.costs.spec import CostSpec
-from cscbench.data.yaml_document import Node
+from cscbench.data import limits
+from cscbench.data.yaml_document import MAX_VALUES, Node
 
 Lineage = tuple[str, ...]  # the names from below the root down to a node
 
@@ -24,7 +25,11 @@ def with_tree(spec: CostSpec, tree: Node, distance: str, inner: bool) -> CostSpe
     classes = tuple(name for name, lineage in lineages.items() if not heights[lineage])
     if len(classes) < 2:
         raise tree.error("a tree needs two classes or more. Add the others.")
-    extra = tuple(name for name in lineages if inner and name not in classes)
+    extra = tuple(name for name in lineages if inner and heights[lineages[name]])
+    size = len(classes) * len(classes + extra)
+    limits.check(
+        size, MAX_VALUES, "costs in its matrix", tree.where, "Keep only your data's classes."
+    )
 
     def cost(truth: Lineage, answer: Lineage) -> int:
         # No name occurs twice, so two lineages agree only down to their common ancestor.

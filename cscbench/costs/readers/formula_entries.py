@@ -5,24 +5,31 @@ from contextlib import suppress
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
-from cscbench.costs.formulas import MOST_TERMS, parsed
+from cscbench.costs.formula_syntax import misspelling, parsed
 from cscbench.data.yaml_document import Node
 from cscbench.errors import InputError, listed
 
 UNFILLED = "TODO"  # what a template has in place of a number
+MOST_TERMS = 100
 
 
 def entries_in(row: Node) -> list[Node]:
     """YAML splits [0, min(a, b)] at each comma, so the parts in brackets are joined again."""
     entries: list[Node] = []
+    typed: list[str] = []  # with no space after a comma that had none
     for item in row.items():
         before = (
             entries[-1].text() if entries and entries[-1].is_text and entries[-1].content else ""
         )
         if before.count("(") > before.count(")"):
             entries[-1] = replace(entries[-1], content=f"{before}, {item.text()}")
+            typed[-1] += ("," if item.is_tight else ", ") + item.text()
         else:
             entries.append(item)
+            typed.append(item.content if isinstance(item.content, str) else "")
+    for entry, text in zip(entries, typed, strict=True):
+        if text != entry.content and (fault := misspelling(text)):
+            raise entry.error(fault)
     return entries
 
 
@@ -32,6 +39,8 @@ def formula(node: Node, what: str) -> str:
     with suppress(InputError):
         return repr(node.number())
     text = node.text()
+    if fault := misspelling(text):
+        raise node.error(fault)
     try:
         tree, names = parsed(text)
     except ValueError as error:
@@ -43,6 +52,7 @@ def formula(node: Node, what: str) -> str:
         if (
             hasattr(tree, "op")
             or hasattr(tree, "func")
+            or hasattr(tree, "ops")
             or (names and text.lower() not in ("nan", "inf"))
         ):
             return text

@@ -19,9 +19,11 @@ from cscbench.costs.orientation import (
     without_role,
 )
 from cscbench.costs.spec import CostSpec
+from cscbench.data import limits
 from cscbench.data.grid import Grid, read_grid
 from cscbench.data.tabular.delimited import Row
 from cscbench.data.tabular.field_numbers import CURRENCY_SIGNS, is_number
+from cscbench.data.yaml_document import MAX_VALUES
 from cscbench.errors import InputError, listed, suggestion
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
@@ -68,6 +70,9 @@ def read_sheet(
     prefix = "'" if APOSTROPHES in titles else ""
     across = _names([(header_line, name) for name in top], prefix, path)
     down = _names([(line, name) for (line, _), name in zip(body, left, strict=True)], prefix, path)
+    limits.check(
+        len(down) * len(across), MAX_VALUES, "costs", path, "Keep only your data's classes."
+    )
     matrix = _matrix(
         grid, [(n, [name, *row[1:]]) for (n, row), name in zip(body, left, strict=True)], top
     )
