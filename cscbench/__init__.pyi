@@ -1,11 +1,14 @@
 # Written by `python -m tools.exports`.
-from cscbench.api.costs import init_cost as init_cost
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from pandas import DataFrame
+
 from cscbench.api.costs import sensitivity as sensitivity
 from cscbench.api.deciding import decide as decide
 from cscbench.api.importing import import_predictions as import_predictions
-from cscbench.api.models import fit as fit
 from cscbench.api.models import load_model as load_model
-from cscbench.api.models import predict as predict
 from cscbench.api.models import save_model as save_model
 from cscbench.api.publishing import cite as cite
 from cscbench.api.publishing import curve as curve
@@ -16,7 +19,6 @@ from cscbench.api.results import cheapest as cheapest
 from cscbench.api.results import compare as compare
 from cscbench.api.results import export as export
 from cscbench.api.results import rank as rank
-from cscbench.api.results import run as run
 from cscbench.costs.criteria import Criterion as Criterion
 from cscbench.costs.criteria import PricedHamming as PricedHamming
 from cscbench.costs.criteria import as_criterion as as_criterion
@@ -116,3 +118,152 @@ from cscbench.report.formats import render as render
 from cscbench.report.sensitivity import render_sensitivity as render_sensitivity
 
 __version__: str
+
+def init_cost(
+    data: str | Path | DataFrame,
+    out: str | Path | None = ...,
+    *,
+    alike: Iterable[str | Iterable[Any]] = ...,
+    within: float | None = ...,
+    across: float | None = ...,
+    actions: str | Iterable[Any] = ...,
+    experts: str | Iterable[Any] = ...,
+    target: Hashable | None = ...,
+    labels: Hashable | Iterable[Hashable] | None = ...,
+    drop: Hashable | Iterable[Hashable] | None = ...,
+    accept: Hashable | Iterable[Hashable] | None = ...,
+    classes: Hashable | Iterable[Hashable] | None = ...,
+    bins: int | None = ...,
+    cost_columns: Hashable | Iterable[Hashable] | None = ...,
+    group: Hashable | None = ...,
+    encoding: str | None = ...,
+    separator: str | None = ...,
+    decimal: str | None = ...,
+    header: int | None = ...,
+    sheet: str | None = ...,
+    date_format: str | None = ...,
+    missing: Hashable | Iterable[Hashable] | None = ...,
+    nominal: Hashable | Iterable[Hashable] | None = ...,
+    text: Hashable | Iterable[Hashable] | None = ...,
+    time: Hashable | None = ...,
+    policy: Hashable | None = ...,
+    fold_column: Hashable | None = ...,
+    partial_labels: bool | None = ...,
+) -> str | None: ...
+def fit(
+    *,
+    out: str | Path | None = ...,
+    on_progress: Callable[[float, float], None] = ...,
+    algo: Any = ...,
+    data: Any = ...,
+    cost: Any = ...,
+    learner: Any = ...,
+    param: Mapping[str, Any] | None = ...,
+    grid: Mapping[str, Any] | None = ...,
+    tune: bool | None = ...,
+    validation_size: float | None = ...,
+    stratify: bool | None = ...,
+    seed: int | None = ...,
+    device: str | None = ...,
+    capacity: str | Mapping[Any, Any] | None = ...,
+    max_miss: str | Mapping[Any, Any] | None = ...,
+    class_shares: str | Mapping[Any, Any] | None = ...,
+    target: Hashable | None = ...,
+    labels: Hashable | Iterable[Hashable] | None = ...,
+    drop: Hashable | Iterable[Hashable] | None = ...,
+    accept: Hashable | Iterable[Hashable] | None = ...,
+    classes: Hashable | Iterable[Hashable] | None = ...,
+    bins: int | None = ...,
+    cost_columns: Hashable | Iterable[Hashable] | None = ...,
+    group: Hashable | None = ...,
+    encoding: str | None = ...,
+    separator: str | None = ...,
+    decimal: str | None = ...,
+    header: int | None = ...,
+    sheet: str | None = ...,
+    date_format: str | None = ...,
+    missing: Hashable | Iterable[Hashable] | None = ...,
+    nominal: Hashable | Iterable[Hashable] | None = ...,
+    text: Hashable | Iterable[Hashable] | None = ...,
+    time: Hashable | None = ...,
+    policy: Hashable | None = ...,
+    fold_column: Hashable | None = ...,
+    partial_labels: bool | None = ...,
+) -> Model: ...
+def predict(
+    model: Model | str | Path,
+    data: Any,
+    *,
+    cost: Any = ...,
+    keep: Hashable | Iterable[Hashable] | None = ...,
+    probabilities: bool | None = ...,
+    capacity: str | Mapping[Any, Any] | None = ...,
+    class_shares: str | Mapping[Any, Any] | None = ...,
+    one_at_a_time: bool | None = ...,
+    algo: str | None = ...,
+    learner: str | None = ...,
+    trust: Hashable | Iterable[Hashable] | None = ...,
+    accept: Hashable | Iterable[Hashable] | None = ...,
+    encoding: str | None = ...,
+    separator: str | None = ...,
+    decimal: str | None = ...,
+    header: int | None = ...,
+    sheet: str | None = ...,
+    date_format: str | None = ...,
+    missing: Hashable | Iterable[Hashable] | None = ...,
+) -> DataFrame: ...
+def run(
+    experiment: str | Path | None = ...,
+    *,
+    algo: Any = ...,
+    data: Any = ...,
+    cost: Any = ...,
+    learner: Any = ...,
+    param: Mapping[str, Any] | None = ...,
+    grid: Mapping[str, Any] | None = ...,
+    baselines: bool | None = ...,
+    tune: bool | None = ...,
+    repeats: int | None = ...,
+    test_size: float | None = ...,
+    folds: int | str | None = ...,
+    test_data: Any = ...,
+    validation_size: float | None = ...,
+    stratify: bool | None = ...,
+    refit: bool | None = ...,
+    seed: int | None = ...,
+    jobs: int | None = ...,
+    store: str | Path | None = ...,
+    device: str | None = ...,
+    timeout: float | None = ...,
+    scheduler: str | None = ...,
+    shard: str | None = ...,
+    capacity: str | Mapping[Any, Any] | None = ...,
+    max_miss: str | Mapping[Any, Any] | None = ...,
+    class_shares: str | Mapping[Any, Any] | None = ...,
+    importance: bool | None = ...,
+    train_size: float | str | Iterable[float] | None = ...,
+    asymmetry: float | str | Iterable[float] | None = ...,
+    imbalance: float | str | Iterable[float] | None = ...,
+    hide_labels: float | str | Iterable[float] | None = ...,
+    target: Hashable | None = ...,
+    labels: Hashable | Iterable[Hashable] | None = ...,
+    drop: Hashable | Iterable[Hashable] | None = ...,
+    accept: Hashable | Iterable[Hashable] | None = ...,
+    classes: Hashable | Iterable[Hashable] | None = ...,
+    bins: int | None = ...,
+    cost_columns: Hashable | Iterable[Hashable] | None = ...,
+    group: Hashable | None = ...,
+    encoding: str | None = ...,
+    separator: str | None = ...,
+    decimal: str | None = ...,
+    header: int | None = ...,
+    sheet: str | None = ...,
+    date_format: str | None = ...,
+    missing: Hashable | Iterable[Hashable] | None = ...,
+    nominal: Hashable | Iterable[Hashable] | None = ...,
+    text: Hashable | Iterable[Hashable] | None = ...,
+    time: Hashable | None = ...,
+    policy: Hashable | None = ...,
+    fold_column: Hashable | None = ...,
+    partial_labels: bool | None = ...,
+) -> DataFrame: ...

@@ -10,6 +10,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 
 import click
@@ -17,9 +18,13 @@ import click
 import cscbench
 from cscbench.api import listings
 from cscbench.cli import main as commands
+from cscbench.cli.flags import grouped
 from cscbench.learners.declaration import ENTRY, sections
 from cscbench.methods.entry import MethodEntry
 from cscbench.methods.registry import ENTRIES
+from cscbench.options import COMMON
+
+Flag = tuple[str, str]  # as it is typed, and its meaning
 
 FOLDER = Path(__file__).parents[1] / "docs" / "reference"
 STAMP = "<!-- Written by `python -m tools.reference`. Edit the code, not this page. -->"
@@ -56,6 +61,8 @@ def described(one: Any, shared: Iterable[str] = ()) -> Iterator[str]:
     for heading, text in sections(one.__doc__).items():
         if heading in ("Parameters", "Attributes"):
             yield from entries(text, heading.removesuffix("s"), shared)
+        elif heading == "Options":
+            yield "The [commands' page](commands.md) explains each option."
         elif heading == "References":
             yield "\n".join(f"- {' '.join(r.split())}" for r in re.split(r"\.\. \[\d\] ", text)[1:])
         else:
@@ -68,30 +75,38 @@ def commands_page() -> Iterator[str]:
         "`cscbench COMMAND --help` prints the same text. [Outputs](outputs.md) has the exit codes, "
         "and the columns and keys that the commands write."
     )
+    shown: dict[Flag, str] = {}
     for name, command in commands.commands.items():
-        yield from _command(f"cscbench {name}", command, "##")
+        yield from _command(f"cscbench {name}", command, "##", shown)
 
 
-def _command(name: str, command: click.Command, level: str, shown: Sequence = ()) -> Iterator[str]:
-    context = click.Context(command, info_name=name)
-    yield f"{level} {name.removeprefix('cscbench ')}"
+def _command(
+    name: str, command: click.Command, level: str, shown: dict[Flag, str]
+) -> Iterator[str]:
+    """``shown`` has the shared flags that are explained above, each with its command."""
+    context, title = click.Context(command, info_name=name), name.removeprefix("cscbench ")
+    yield f"{level} {title}"
     yield f"```text\n{name} {' '.join(command.collect_usage_pieces(context))}\n```"
     for part in inspect.cleandoc(command.help or "").split("\n\n"):
         yield f"```text{part[1:]}\n```" if part.startswith("\b") else part
-    below = getattr(command, "commands", {})
-    flags = [flag for flag in _flags(command) if flag not in shown]
-    common: list[tuple[str, str]] = []
-    if name.endswith("plot"):  # most kinds share these
-        flags = common = _flags(below["confusions"])
-    if flags:
-        yield table(["Flag", "Meaning"], flags)
-    for own_name, own in below.items():
-        yield from _command(f"{name} {own_name}", own, "###", common * (own_name != "regions"))
-
-
-def _flags(command: click.Command) -> list[tuple[str, str]]:
-    records = (p.get_help_record(click.Context(command)) for p in command.params)
-    return [(code(record[0]), record[1]) for record in records if record]
+    groups = grouped(command.params, context)
+    common = groups.pop(COMMON, [])
+    if title == "plot":  # most kinds share these
+        common = grouped(command.commands["confusions"].params, context)[COMMON]
+        shown |= dict.fromkeys(common, title)
+    elif title.startswith("plot") and not groups:
+        common = [flag for flag in common if shown.get(flag) != "plot"]
+    if common:
+        yield table(["Flag", "Meaning"], ((code(flag), about) for flag, about in common))
+    for heading, flags in groups.items():
+        if new := [(code(flag), about) for flag, about in flags if (flag, about) not in shown]:
+            yield table([heading, "Meaning"], new)
+    if known := [flag for flags in groups.values() for flag in flags if flag in shown]:
+        yield f"As for [`run`](#run): {code(*(flag.split()[0] for flag, _ in known))}."
+    if title == "run":
+        shown |= {flag: title for flags in groups.values() for flag in flags}
+    for own_name, own in getattr(command, "commands", {}).items():
+        yield from _command(f"{name} {own_name}", own, "###", shown)
 
 
 def methods_page() -> Iterator[str]:
@@ -167,7 +182,8 @@ def python_page() -> Iterator[str]:
             if inspect.isclass(one) == is_class:
                 yield f"### {name}"
                 if not (is_class and issubclass(one, Exception)):
-                    yield f"```text\n{name}{_signature(one)}\n```"
+                    call = fill(name + _signature(one), 100, subsequent_indent="    ")
+                    yield f"```text\n{call}\n```"
                 yield from described(one)
                 yield from _members(one) if is_class else ()
 

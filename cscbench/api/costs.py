@@ -17,7 +17,8 @@ from cscbench.data.loading import load_dataset
 from cscbench.errors import InputError, listed
 from cscbench.experiment import DEFAULT_STORE
 from cscbench.experiment.objects import named_objects
-from cscbench.experiment.options import read_options
+from cscbench.option_types import takes
+from cscbench.options import READING, ReadOptions
 from cscbench.report.template_sheet import sheet_bytes
 from cscbench.report.template_yaml import label_yaml, matrix_yaml
 from cscbench.writing import write_file
@@ -29,6 +30,7 @@ FACTORS, DRAWS, MAX_FACTOR = (1.25, 2.0, 4.0), 2000, 1e6
 Names = str | Iterable[Any]
 
 
+@takes(READING)
 def init_cost(
     data: str | Path | pd.DataFrame,
     out: str | Path | None = None,
@@ -63,7 +65,7 @@ def init_cost(
     if twice := [name for name in dict.fromkeys(experts) if experts.count(name) > 1]:
         raise InputError(f"--experts: {listed(twice)} is listed twice. Name each expert once.")
 
-    dataset = load_dataset(named_objects("data", data), read_options(reading))
+    dataset = load_dataset(named_objects("data", data), ReadOptions.from_options(reading))
     for note in dataset.notes:
         _log.info(note)
     if dataset.task == "multilabel":
@@ -90,7 +92,7 @@ def init_cost(
 
 def _names(names: Names) -> tuple[str, ...]:
     """Read as ``--classes`` is: a list, or a text to split at its commas."""
-    return read_options({"classes": names}).classes
+    return READING["classes"].checked(names or ())
 
 
 def sensitivity(

@@ -12,12 +12,11 @@ import pandas as pd
 
 from cscbench.costs.limits import Limits
 from cscbench.costs.loading import load_cost
-from cscbench.data.dataset import ReadOptions
 from cscbench.data.new_rows import read_new_rows
 from cscbench.data.tabular.frames import as_given
-from cscbench.errors import InputError, Unsuitable, unknown_name
-from cscbench.experiment.objects import stand_in
-from cscbench.experiment.options import LIMITS, Experiment, as_list, given_options, read_options
+from cscbench.errors import InputError, Unsuitable
+from cscbench.experiment.objects import stand_in, with_named_objects
+from cscbench.experiment.options import Experiment
 from cscbench.experiment.tuning import OnProgress, no_progress
 from cscbench.frames import as_pandas
 from cscbench.inputs import as_files, note_inputs, noting_inputs
@@ -26,17 +25,14 @@ from cscbench.model.decisions import Request, as_frame, cost_inputs, decide, nee
 from cscbench.model.fitting import fit_model
 from cscbench.model.model import Model
 from cscbench.model.trust import Trust
+from cscbench.option_types import as_list, given, takes
+from cscbench.options import FIT, PREDICT, PredictOptions
 from cscbench.writing import check_destination
 
 log = logging.getLogger("cscbench")
 
-_FIT_OPTIONS = (
-    *("algo", "data", "cost", "learner", "param", "grid", "tune", "validation_size", "stratify"),
-    *("seed", "device", *LIMITS, *ReadOptions.__dataclass_fields__),
-)
-_PREDICT_OPTIONS = ("missing", "separator", "decimal", "header", "encoding", "sheet", "date_format")
 
-
+@takes(FIT)
 @noting_inputs()
 def fit(
     *, out: str | Path | None = None, on_progress: OnProgress = no_progress, **options: Any
@@ -49,13 +45,13 @@ def fit(
     >>> fit(algo="abod", data="credit-g", cost="german-credit", param={"C": 1})
     <Model: abod (logistic, C=1.0), fitted on 1,000 rows of credit-g under german-credit>
     """
-    given = _given(options, _FIT_OPTIONS)
-    experiment = Experiment.from_options({**given, "baselines": False, "repeats": 1})
+    options = with_named_objects(given(options, FIT))
+    experiment = Experiment.from_options({**options, "baselines": False, "repeats": 1})
     if out is not None:
         named = [*experiment.data, *experiment.cost, *experiment.learner]
         note_inputs(*as_files(map(stand_in, named + [choice.name for choice in experiment.algo])))
         check_destination(_path(out), "model")
-    model = fit_model(experiment, given, on_progress)
+    model = fit_model(experiment, options, on_progress)
     if out is not None:
         save_model(model, out)
     return model
@@ -82,53 +78,33 @@ def load_model(
     return storage.load(_path(path), Trust(algo, learner, as_list(trust)))
 
 
-def predict(
-    model: Model | str | Path,
-    data: Any,
-    *,
-    cost: Any = None,
-    keep: str | Iterable[str] | None = None,
-    probabilities: bool = False,
-    capacity: Any = None,
-    class_shares: Any = None,
-    one_at_a_time: bool = False,
-    **reading: Any,
-) -> pd.DataFrame:
+@takes(PREDICT)
+def predict(model: Model | str | Path, data: Any, **options: Any) -> pd.DataFrame:
     """One row for each row of ``data``, which is a file, a catalog name or a data frame.
 
-    The other arguments are the flags of ``cscbench predict``.
+    The options are the flags of ``cscbench predict``.
     """
-    asked = {"cost": cost, "keep": keep, "probabilities": probabilities}
-    asked |= {"capacity": capacity, "class_shares": class_shares, "one_at_a_time": one_at_a_time}
     data = as_pandas(data)
-    pieces = predicted_pieces(model, data, **asked, **reading)
+    pieces = predicted_pieces(model, data, **options)
     frame = pd.concat([frame for frame, _ in pieces], ignore_index=True)
     return frame.set_axis(data.index) if isinstance(data, pd.DataFrame) else frame
 
 
 def predicted_pieces(
-    model: Model | str | Path,
-    data: Any,
-    *,
-    cost: Any = None,
-    keep: str | Iterable[str] | None = None,
-    probabilities: bool = False,
-    capacity: Any = None,
-    class_shares: Any = None,
-    one_at_a_time: bool = False,
-    **reading: Any,
+    model: Model | str | Path, data: Any, **options: Any
 ) -> Iterator[tuple[pd.DataFrame, float]]:
     """The rows of ``predict`` in pieces, each with the share of the file that is then done."""
-    options = read_options(_given(reading, _PREDICT_OPTIONS))
+    wanted = PredictOptions.from_options(options)
     if not isinstance(model, Model | str | PathLike):
         raise InputError(
             f"predict takes what cscbench.fit returns, or its file, not a {type(model).__name__}. "
             "An estimator has a predict method of its own."
         )
-    model = model if isinstance(model, Model) else load_model(model)
-    spec = None if cost is None else load_cost(cost, options.decimal)
-    limits, kept = Limits.of(capacity, None, class_shares), None if keep is None else as_list(keep)
-    request, said = Request(None, limits, one_at_a_time, probabilities), set[str]()
+    if not isinstance(model, Model):
+        model = load_model(model, algo=wanted.algo, learner=wanted.learner, trust=wanted.trust)
+    spec = None if wanted.cost is None else load_cost(wanted.cost, wanted.reading.decimal)
+    limits = Limits.of(wanted.capacity, None, wanted.class_shares)
+    request, said = Request(None, limits, wanted.one_at_a_time, wanted.probabilities), set[str]()
 
     def say(note: str) -> None:
         """Once for all pieces, whose notes differ in their counts."""
@@ -139,7 +115,8 @@ def predicted_pieces(
     for note in spec.notes if spec else ():
         log.warning("%s", note)
     inputs, whole = cost_inputs(model, spec), needs_all_rows(model, request)
-    for number, rows in enumerate(read_new_rows(data, model.schema, options, kept, inputs, whole)):
+    pieces = read_new_rows(data, model.schema, wanted.reading, wanted.keep, inputs, whole)
+    for number, rows in enumerate(pieces):
         lines, is_piece = rows.inputs.lines, number > 0 or rows.share_read < 1
         for note in rows.notes:
             if is_piece:
@@ -163,13 +140,6 @@ def predicted_pieces(
         if (class_type := model.schema.style.class_type) and "action" in decisions.by_kind:
             frame["prediction"] = as_given(frame["prediction"], class_type)
         yield frame, rows.share_read
-
-
-def _given(options: dict[str, Any], known: tuple[str, ...]) -> dict[str, Any]:
-    for name in options:
-        if name not in known:
-            raise unknown_name("option", name, known)
-    return given_options(options)
 
 
 def _path(path: str | Path) -> Path:

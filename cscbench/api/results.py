@@ -19,8 +19,9 @@ from cscbench.analysis.selection import select
 from cscbench.analysis.series import texts
 from cscbench.analysis.tradeoffs import cheapest_within
 from cscbench.errors import InputError, unknown_name
-from cscbench.experiment import DEFAULT_STORE
 from cscbench.inputs import noting_inputs
+from cscbench.option_types import takes
+from cscbench.options import DEFAULT_STORE, RUN
 from cscbench.store.migrations import missing_label_scores, with_tags
 from cscbench.store.outputs import Outputs
 from cscbench.store.reading import (
@@ -35,6 +36,7 @@ from cscbench.store.runs import keys_of_last_run, with_imported
 log = logging.getLogger("cscbench")
 
 
+@takes(RUN)
 @noting_inputs()
 def run(experiment: str | Path | None = None, **options: Any) -> pd.DataFrame:
     """Compute the experiment's missing cells, and return all its cells, one to a row.

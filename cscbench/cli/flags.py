@@ -1,21 +1,77 @@
-"""Flags that several commands share."""
+"""Flags that several commands share, and those that follow from the declared options."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 import click
 
-from cscbench.experiment import DEFAULT_STORE
-from cscbench.extras import DEVICES
+from cscbench import option_types as types
+from cscbench.options import COMMON, DEFAULT_STORE, GROUPS, READING
 
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+
+
+class GroupedHelp(click.Command):
+    """A command whose help lists its flags under headings."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, records in grouped(self.get_params(ctx), ctx).items():
+            with formatter.section(heading):
+                formatter.write_dl(records)
+
+
+def grouped(flags: list[click.Parameter], ctx: click.Context) -> dict[str, list[tuple[str, str]]]:
+    """The lines of help under each heading. A command's own flags are among the common ones."""
+    groups: dict[str, list[tuple[str, str]]] = {heading: [] for heading in GROUPS}
+    for flag in flags:
+        if isinstance(flag, click.Option) and (record := flag.get_help_record(ctx)):
+            groups[getattr(flag, "group", COMMON)].append(record)
+    return {heading: records for heading, records in groups.items() if records}
+
+
+class _Declared(click.Option):
+    """An option's flag. It gives None unless it is typed, so that a file's value can stand."""
+
+    def __init__(self, _: Any, declared: types.Option) -> None:
+        self.declared, self.group = declared, declared.group
+        flag, kind = declared.flag, declared.type
+        settings: dict[str, Any] = {"metavar": declared.metavar or None}
+        if kind is types.SWITCH:
+            flag += f"/--no-{flag[2:]}" if declared.default else ""
+            settings |= {"is_flag": True, "default": None}
+        elif kind.items or kind in (types.PARAMETERS, types.SHARES):
+            settings |= {"multiple": True, "callback": self._joined}
+        elif declared.choices:
+            settings["type"] = click.Choice(declared.choices)
+        else:
+            settings["type"] = {types.INTEGER: int, types.NUMBER: float}.get(kind, str)
+        names = [declared.name, flag, *declared.other_flags]
+        super().__init__(names, help=declared.description, **settings)
+
+    def _joined(self, _context: Any, _flag: Any, texts: tuple[str, ...]) -> Any:
+        """What a repeated flag says, as Python would give it."""
+        if not texts:
+            return None
+        if self.declared.type is types.PARAMETERS:
+            return types.parse_assignments(self.declared.flag, texts)
+        # A file's name may hold a comma, so each must be looked at alone.
+        return texts if self.declared.type is types.SOURCES else ",".join(texts)
+
+
+def of(options: Mapping[str, types.Option]) -> Decorator:
+    """Give a command the flags of these options."""
+    flags = [click.option(cls=_Declared, declared=option) for option in options.values()]
+    return lambda command: _with_all(flags, command)
+
+
+reading = of(READING)
 store_to_read = click.option(
     "--store", default=DEFAULT_STORE, show_default=True, metavar="FILE", help="The result store."
 )
 out = click.option(
     "--out", type=click.Path(path_type=Path), metavar="FILE", help="Write here, not to stdout."
 )
-device = click.option("--device", type=click.Choice(DEVICES), help="Where the deep methods train.")
 table_or_json = click.option(
     "--format",
     "format_",
@@ -34,56 +90,6 @@ def _names(flag: str, metavar: str, help: str) -> Any:
         help=help,
         callback=lambda _context, _flag, values: ",".join(values) or None,
     )
-
-
-_SPELLING = [
-    _names("--missing", "TEXTS", "Other texts that mean a missing value, such as -999."),
-    click.option("--separator", metavar="CHAR", help="One character, 'tab' or 'space'."),
-    click.option(
-        "--decimal",
-        type=click.Choice(["point", "comma"]),
-        help="The decimal mark, if a number such as 1,234 leaves it open.",
-    ),
-    click.option(
-        "--header",
-        type=int,
-        metavar="LINE",
-        help="The line with the column names, from 1. Give 0 if there is none.",
-    ),
-    click.option("--encoding", metavar="NAME", help="The file's text encoding."),
-    click.option("--sheet", metavar="NAME", help="The sheet of an xlsx file."),
-    click.option("--date-format", metavar="FORMAT", help="How dates are written: %d/%m/%Y, say."),
-]
-_READING = [
-    click.option("--target", metavar="COL", help="The class column.  [default: the last]"),
-    _names(
-        "--labels",
-        "COLS",
-        "The label columns of multilabel data, or one column of sets such as a;b.",
-    ),
-    click.option(
-        "--partial-labels", is_flag=True, default=None, help="Keep rows with some unknown labels."
-    ),
-    _names("--drop", "COLS", "Columns to leave out, such as identifiers."),
-    _names("--classes", "NAMES", "The classes, in order."),
-    click.option("--bins", type=int, metavar="N", help="Cut a numeric target into N classes."),
-    _names("--cost-columns", "COLS", "Columns that hold each example's costs."),
-    click.option(
-        "--group", metavar="COL", help="Rows with one value here stay on one side of each split."
-    ),
-    click.option("--time", metavar="COL", help="Train on the past, and test on later rows."),
-    click.option(
-        "--policy",
-        metavar="COL",
-        help="The decisions that were really made, to score as the baseline.",
-    ),
-    click.option(
-        "--fold-column", metavar="COL", help="Each row's fold, or the word train or test."
-    ),
-    _names("--text", "COLS", "Columns of free text, to read as words."),
-    _names("--nominal", "COLS", "Columns to read as categories."),
-    *_SPELLING,
-]
 
 
 _FILTERS = [
@@ -122,18 +128,6 @@ _STUDY = [
 ]
 
 
-_LIMITS = [
-    _names("--capacity", "ACTION=SHARE", "At most this share of a batch gets the action."),
-    _names("--class-shares", "CLASS=SHARE", "The real shares of the classes, or 'estimate'."),
-]
-max_miss = _names("--max-miss", "CLASS=RATE", "Miss at most this share of the class.")
-
-
-def limits(command: Callable[..., None]) -> Callable[..., None]:
-    """The flags of the decision step that need no training rows."""
-    return _with_all(_LIMITS, command)
-
-
 def testing(command: Callable[..., None]) -> Callable[..., None]:
     """The flags that decide the significance marks."""
     return _with_all(_TESTING, command)
@@ -149,16 +143,6 @@ def study(command: Callable[..., None]) -> Callable[..., None]:
     return _with_all(_STUDY, command)
 
 
-def reading(command: Callable[..., None]) -> Callable[..., None]:
-    """The flags that say how to read a data file."""
-    return _with_all(_READING, command)
-
-
-def spelling(command: Callable[..., None]) -> Callable[..., None]:
-    """Those of the reading flags that say how a file is written, not what its columns are for."""
-    return _with_all(_SPELLING, command)
-
-
 def store_of(options: dict[str, Any]) -> str:
     """The store to read: as given, or else an experiment file's own."""
     source = click.get_current_context().get_parameter_source("store")
@@ -167,14 +151,6 @@ def store_of(options: dict[str, Any]) -> str:
 
         return str(load_experiment(options["study"], {}).store)
     return options["store"]
-
-
-def given(options: dict[str, Any]) -> dict[str, Any]:
-    """The options of ``run`` or ``fit``, with parameters parsed and empty lists left out."""
-    from cscbench.experiment.options import parse_assignments
-
-    parsed = {flag: parse_assignments(f"--{flag}", options[flag]) for flag in ("param", "grid")}
-    return {name: value for name, value in (options | parsed).items() if value not in ((), {})}
 
 
 def _with_all(options: list[Any], command: Callable[..., None]) -> Callable[..., None]:

@@ -8,7 +8,7 @@ from cscbench.cli import flags
 from cscbench.cli.terminal import emit
 
 
-@click.command("init-cost")
+@click.command("init-cost", cls=flags.GroupedHelp)
 @click.argument("data", metavar="FILE|NAME")
 @click.option("--out", metavar="FILE", help="A new .yaml, .csv, .tsv or .xlsx file.")
 @click.option(

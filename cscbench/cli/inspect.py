@@ -7,9 +7,10 @@ import click
 
 from cscbench.cli import flags
 from cscbench.cli.terminal import emit, say
+from cscbench.options import ReadOptions
 
 if TYPE_CHECKING:
-    from cscbench.data.dataset import Dataset, ReadOptions
+    from cscbench.data.dataset import Dataset
 
 
 class _Subjects(click.Group):
@@ -24,20 +25,19 @@ def inspect() -> None:
     """Show how a data set or a cost spec is read."""
 
 
-@inspect.command()
+@inspect.command(cls=flags.GroupedHelp)
 @click.argument("source", metavar="FILE|NAME")
 @flags.table_or_json
 @flags.reading
 def data(source: str, format_: str, **options: Any) -> None:
     """Show a data set's size, classes and features."""
     from cscbench.data.summary import summarise
-    from cscbench.experiment.options import read_options
     from cscbench.report.inspection import data_sections
 
-    _show(summarise(_load(source, read_options(options))), format_, data_sections)
+    _show(summarise(_load(source, ReadOptions.from_options(options))), format_, data_sections)
 
 
-@inspect.command()
+@inspect.command(cls=flags.GroupedHelp)
 @click.argument("source", metavar="FILE|NAME")
 @click.option(
     "--data", "data_source", metavar="FILE|NAME", help="Show the costs that this data gets."
@@ -47,17 +47,16 @@ def data(source: str, format_: str, **options: Any) -> None:
 def cost(source: str, data_source: str | None, format_: str, **options: Any) -> None:
     """Show a cost matrix, with rows = truth, and its most costly mistakes."""
     from cscbench.costs.loading import load_cost
-    from cscbench.experiment.options import read_options
     from cscbench.report.inspection import cost_sections, cost_summary
 
     spec = load_cost(source, options["decimal"])
     _say_all(spec.notes)
-    reading = spec.reading(read_options(options))
+    reading = spec.reading(ReadOptions.from_options(options))
     dataset = None if data_source is None else _load(data_source, reading)
     _show(cost_summary(spec, dataset), format_, cost_sections)
 
 
-def _load(source: str, options: "ReadOptions") -> "Dataset":
+def _load(source: str, options: ReadOptions) -> "Dataset":
     from cscbench.data.loading import load_dataset
 
     dataset = load_dataset(source, options)

@@ -9,6 +9,7 @@ import click
 from cscbench.cli import flags
 from cscbench.cli.terminal import emit
 from cscbench.errors import InputError
+from cscbench.options import RUN
 
 _FROM_A_STORE = {
     "bars": "Mean scores, with error bars and significance markers.",
@@ -82,28 +83,20 @@ for _kind in (_FROM_A_STORE | _CURVES).items():
     _add_command(*_kind)
 
 
-@plot.command()
-@click.option("--algo", multiple=True, metavar="NAMES", help="Methods; their twins are added.")
-@click.option("--cost", metavar="SPEC", help="A cost spec, by name or file.")
-@click.option("--data", metavar="FILE|NAME", help="The data.  [default: the cost's own]")
-@click.option("--features", metavar="A,B", help="The two features, if the data has more.")
-@click.option(
-    "--learner", multiple=True, metavar="NAMES", help="Base learners.  [default: each method's own]"
+@plot.command(cls=flags.GroupedHelp)
+@flags.of(
+    {name: RUN[name] for name in ("algo", "cost", "data", "learner", "param", "tune", "seed")}
 )
-@click.option("--param", multiple=True, metavar="NAME=VALUE", help="Fix a hyperparameter.")
-@click.option("--tune/--no-tune", default=None, help="Search each method's grid.  [default: tune]")
-@click.option("--seed", type=int, metavar="N", help="The seed.  [default: 0]")
+@click.option("--features", metavar="A,B", help="The two features, if the data has more.")
 @_out
 @flags.reading
-def regions(out: Path | None, param: tuple[str, ...], **options: Any) -> None:
+def regions(out: Path | None, **options: Any) -> None:
     """Decision regions, cost-blind beside cost-sensitive.
 
     This kind fits its own models, on two features, and reads no store.
     """
     from cscbench.api.publishing import plot_regions
-    from cscbench.experiment.options import parse_assignments
 
-    options["param"] = parse_assignments("--param", param)
     _write(lambda: plot_regions(**options), out or Path("regions.pdf"))
 
 

@@ -8,7 +8,8 @@ import click
 from cscbench.cli.run import INTERRUPTED
 from cscbench.cli.terminal import emit, say
 from cscbench.errors import InputError
-from cscbench.experiment import DEFAULT_STORE
+from cscbench.option_types import as_list
+from cscbench.options import DEFAULT_STORE
 
 _COUNT = click.IntRange(min=1)
 
@@ -43,7 +44,6 @@ def reproduce(
     Without a name, all of `cscbench list experiments` run, which takes hours.
     """
     from cscbench.cli.progress import progress_bar
-    from cscbench.experiment.options import as_list
     from cscbench.reproduce import modes
     from cscbench.reproduce.catalog import find_experiments
     from cscbench.reproduce.folder import Folder

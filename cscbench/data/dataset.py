@@ -1,4 +1,4 @@
-"""A loaded data set, and the options that say how to read one."""
+"""A loaded data set."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,37 +11,9 @@ from scipy import sparse
 from cscbench.arrays import Array, Features, Floats, Ints, are_cheapest
 from cscbench.data.table import Column, Style, Table
 from cscbench.hashing import digest
+from cscbench.options import ReadOptions as ReadOptions
 
 Task = Literal["multiclass", "multilabel"]
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """What a user says about a file. Each field is the flag of the same name."""
-
-    target: str | None = None
-    labels: tuple[str, ...] = ()
-    drop: tuple[str, ...] = ()
-    classes: tuple[str, ...] = ()
-    bins: int | None = None
-    cost_columns: tuple[str, ...] = ()
-    group: str | None = None
-
-    # These settle what a file leaves ambiguous. Unset, each is worked out from the file.
-    encoding: str | None = None
-    separator: str | None = None  # one character, "tab" or "space"
-    decimal: str | None = None  # "point" or "comma"
-    header: int | None = None  # the line that names the columns; 0 if none does
-    sheet: str | None = None
-    date_format: str | None = None  # as for strptime
-    missing: tuple[str, ...] = ()  # further spellings of a missing value
-    nominal: tuple[str, ...] = ()  # columns to read as categories, whatever they look like
-    text: tuple[str, ...] = ()  # columns of free text
-    time: str | None = None
-    policy: str | None = None
-    fold_column: str | None = None
-    cost_inputs: tuple[str, ...] = ()  # no flag: the columns that the cost's formulas name
-    partial_labels: bool = False
 
 
 @dataclass(frozen=True, eq=False)

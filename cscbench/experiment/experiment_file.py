@@ -2,25 +2,28 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from cscbench.costs.readers.yaml_spec import beside
 from cscbench.data.yaml_document import Node, read_yaml
 from cscbench.errors import InputError, unknown_name
-from cscbench.experiment.options import (
-    LIMITS,
-    OPTION_TYPES,
-    SWEEPS,
-    Experiment,
+from cscbench.experiment.options import Experiment
+from cscbench.experiment.plugins import code
+from cscbench.option_types import (
+    INTEGER,
+    NUMBER,
+    PARAMETERS,
+    SHARES,
+    SWITCH,
     as_list,
-    given_options,
+    given,
     parse_value,
 )
-from cscbench.experiment.plugins import code
+from cscbench.options import RUN
 
 FORMAT_VERSION = 1
 
-_NEGATED = {f"no_{name}": name for name in ("tune", "baselines", "stratify", "refit")}
+_NEGATED = {f"no_{name}": name for name, option in RUN.items() if option.default is True}
 _TESTING = {"test_size", "folds", "test_data"}  # one replaces another
 _FLAG_FOR = {
     **dict.fromkeys([".sqlite", ".db"], "--store"),
@@ -40,25 +43,26 @@ def load_experiment(path: str | Path | None, options: Mapping[str, Any]) -> Expe
     if path is not None and (flag := _FLAG_FOR.get(Path(path).suffix.lower())):
         raise InputError(f"{path} is not an experiment file, which is YAML. Put {flag} before it.")
     from_file = {} if path is None else options_in(read_yaml(Path(path)))
-    given = given_options(options)
-    if given.keys() & _TESTING:
+    options = given(options, RUN)
+    if options.keys() & _TESTING:
         from_file = {name: value for name, value in from_file.items() if name not in _TESTING}
-    overridden = {*given.get("param", ()), *given.get("grid", ())}
-    for name in ("param", "grid"):
+    parameters = {name: RUN[name].checked(options.get(name, {})) for name in ("param", "grid")}
+    overridden = {*parameters["param"], *parameters["grid"]}
+    for name, own in parameters.items():
         kept = {key: v for key, v in from_file.get(name, {}).items() if key not in overridden}
-        given[name] = {**kept, **given.get(name, {})}
-    return Experiment.from_options({**from_file, **given})
+        options[name] = {**kept, **own}
+    return Experiment.from_options({**from_file, **options})
 
 
 def options_in(mapping: Node) -> dict[str, Any]:
     """Options by name. Data and cost files are looked for beside the file first."""
     options: dict[str, Any] = {}
-    for name, node in _entries(mapping, [*OPTION_TYPES, "version", "description"]).items():
+    for name, node in _entries(mapping, [*RUN, "version", "description"]).items():
         if name == "version" and node.integer() != FORMAT_VERSION:
             raise node.error(f"this cscbench reads version {FORMAT_VERSION}. Upgrade it.")
         if name in _NEGATED:
             options[_NEGATED[name]] = not node.boolean()
-        elif name in OPTION_TYPES:
+        elif name in RUN:
             options[name] = _value(name, node)
     for name in {"data", "cost"} & set(options):
         options[name] = [beside(mapping.path, item) for item in as_list(options[name])]
@@ -89,27 +93,21 @@ def _value(name: str, node: Node) -> Any:
         return code.beside(node.path, node.text())
     if name == "learner":
         return _names_or_plugins(node)
-    if name in SWEEPS:
-        return node.names()
-    if name in LIMITS and node.is_mapping:
+    if name == "label":
+        return node.text()
+    type_ = RUN[name].type
+    if type_ is SHARES and node.is_mapping:
         return {key: share.text() for key, share in node.mapping().items()}
-    if name in ("param", "grid"):
+    if type_ is PARAMETERS:
         return {
             parameter: [parse_value(text) for text in as_list(values.names())]
             for parameter, values in node.mapping().items()
         }
-    annotation = OPTION_TYPES.get(name, str)
-    types = {annotation, *get_args(annotation)}
-    if bool in types:
-        return node.boolean()
-    if int in types and str not in types:
-        return node.integer()
-    if float in types:
-        return node.number()
+    if read := {SWITCH: node.boolean, INTEGER: node.integer, NUMBER: node.number}.get(type_):
+        return read()
     if node.content in ("\t", " "):
         return node.content  # a separator
-    takes_list = Ellipsis in types
-    return node.names() if takes_list and not node.is_text else node.text()
+    return node.names() if type_.items and not node.is_text else node.text()
 
 
 def _names_or_plugins(node: Node) -> list[Any]:

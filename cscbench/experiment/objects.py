@@ -1,25 +1,42 @@
 """Frames, matrices and estimators, given in Python where the command line takes names."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from inspect import signature
 from numbers import Number
 from pathlib import Path
 from typing import Any
 
+from cscbench.costs.criteria import Criterion
 from cscbench.costs.spec import CostSpec
 from cscbench.data.dataset import NamedFrame
 from cscbench.errors import InputError
+from cscbench.frames import as_pandas
 from cscbench.methods import registry
+from cscbench.option_types import as_list, is_estimator, is_frame
 
 _COSTS = ("cost_matrix", "classes", "actions", "criterion")
+_ACCEPTED: dict[str, tuple[Any, str]] = {
+    "algo": (str | Mapping, "names of methods, or estimators"),
+    "learner": (str, "names of learners, or estimators"),
+    "data": (str | Path | NamedFrame, "names, files or data frames"),
+    "test_data": (str | Path | NamedFrame, "a file or a data frame"),
+    "cost": (
+        str | Path | Mapping | Criterion | CostSpec | Callable,
+        "names, files, a matrix or a function",
+    ),
+}
 
 
-def is_frame(value: Any) -> bool:
-    return hasattr(value, "columns") and hasattr(value, "iloc")
-
-
-def is_estimator(value: Any) -> bool:
-    return hasattr(value, "fit") and hasattr(value, "get_params") and not isinstance(value, type)
+def with_named_objects(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options, with frames and matrices named. Refuses an object of the wrong type."""
+    named = {name: named_objects(name, value) for name, value in options.items()}
+    for name in named.keys() & _ACCEPTED.keys():
+        accepted, wanted = _ACCEPTED[name]
+        for item in [named[name]] if name == "test_data" else as_list(named[name]):
+            is_model = name in ("algo", "learner") and is_estimator(item)
+            if not isinstance(item, accepted) and not is_model:
+                raise InputError(f"{name} takes {wanted}, not {type(item).__name__}.")
+    return named
 
 
 def named_objects(option: str, value: Any) -> Any:
@@ -28,16 +45,18 @@ def named_objects(option: str, value: Any) -> Any:
         return value
     if option == "cost":
         return _costs(value)
-    if is_frame(value):
+    if is_frame(value := as_pandas(value)):
         return NamedFrame(value, "test" if option == "test_data" else None)
     if option == "data" and isinstance(value, Mapping):
-        if not value or not all(map(is_frame, value.values())):
+        frames = {str(name): as_pandas(frame) for name, frame in value.items()}
+        if not frames or not all(map(is_frame, frames.values())):
             raise InputError("data takes a dictionary only of data frames, each under its name.")
-        return [NamedFrame(frame, str(name)) for name, frame in value.items()]
-    if isinstance(value, list | tuple) and (count := sum(map(is_frame, value))):
-        if count > 1:
+        return [NamedFrame(frame, name) for name, frame in frames.items()]
+    if isinstance(value, list | tuple):
+        sources = [as_pandas(one) for one in value]
+        if sum(map(is_frame, sources)) > 1:
             raise InputError("name several frames in a dictionary, as in data={'2023': frame}.")
-        return [NamedFrame(one) if is_frame(one) else one for one in value]
+        return [NamedFrame(one) if is_frame(one) else one for one in sources]
     return value
 
 

@@ -3,7 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -16,7 +16,7 @@ from cscbench.costs.loading import load_cost
 from cscbench.costs.objective import ActionCosts, Objective
 from cscbench.costs.spec import CostSpec
 from cscbench.data import catalog
-from cscbench.data.dataset import Dataset, NamedFrame, ReadOptions
+from cscbench.data.dataset import Dataset, NamedFrame
 from cscbench.data.loading import Source, load_dataset
 from cscbench.errors import InputError, Unsuitable
 from cscbench.experiment import policy
@@ -34,6 +34,7 @@ from cscbench.experiment.options import Experiment, as_flags
 from cscbench.experiment.protocol import Protocol
 from cscbench.experiment.splits import SplitCache
 from cscbench.experiment.sweeps import with_asymmetry, with_imbalance
+from cscbench.options import READING, ReadOptions
 
 log = logging.getLogger("cscbench")
 
@@ -143,8 +144,7 @@ def _specs(experiment: Experiment) -> list[CostSpec]:
 
 
 def _describe(source: Source, options: ReadOptions, test_data: Source | None) -> str:
-    chosen = {n: value for n, value in asdict(options).items() if value != getattr(ReadOptions, n)}
-    chosen.pop("cost_inputs", None)
+    chosen = {n: v for n, one in READING.items() if (v := getattr(options, n)) != one.default}
     return " ".join([str(source), *as_flags(chosen | {"test_data": test_data})])
 
 

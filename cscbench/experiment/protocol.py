@@ -5,11 +5,7 @@ from dataclasses import dataclass, field
 from cscbench.costs.limits import Limits
 from cscbench.errors import InputError
 from cscbench.experiment import BACKTESTS
-
-INNER_FOLDS = 5
-DEFAULT_REPEATS = 20
-DEFAULT_TEST_SIZE = 0.25
-DEFAULT_BACKTESTS = 5
+from cscbench.options import DEFAULT_REPEATS, DEFAULT_TEST_SIZE, INNER_FOLDS
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from cscbench.data.schema import Schema
 from cscbench.errors import InputError, Unsuitable
 from cscbench.experiment import POLICY
 from cscbench.experiment.cell import Cell, Trial
-from cscbench.experiment.options import Experiment, as_flags, as_list
+from cscbench.experiment.options import Experiment, as_flags
 from cscbench.experiment.plan import cells_of, plan
 from cscbench.experiment.splits import with_all_rows
 from cscbench.experiment.training import Trained, collected_warnings, train
@@ -26,6 +26,7 @@ from cscbench.learners.single import fit_one
 from cscbench.learners.subproblem import Subproblem
 from cscbench.model.model import Card, Floor, Model
 from cscbench.model.trust import plugin_modules
+from cscbench.option_types import as_list
 
 log = logging.getLogger("cscbench")
 

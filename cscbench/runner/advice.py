@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from cscbench.errors import listed
 from cscbench.experiment.cell import title_of
-from cscbench.experiment.protocol import INNER_FOLDS
 from cscbench.methods import registry
+from cscbench.options import INNER_FOLDS
 from cscbench.runner.backlog import Pending
 from cscbench.runner.forecast import Forecast
 

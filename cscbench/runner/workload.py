@@ -15,9 +15,9 @@ from cscbench.data.wide_categories import MOST_DENSE_LEVELS
 from cscbench.experiment import POLICY
 from cscbench.experiment.contender import Contender
 from cscbench.experiment.plan import Block
-from cscbench.experiment.protocol import INNER_FOLDS
 from cscbench.learners.svm import MAX_ROWS
 from cscbench.methods.auto.budget import Shape, default_budget
+from cscbench.options import INNER_FOLDS
 
 _PAIRWISE = ("csovo", "wap", "apft", "soft-csovo", "cslp-csovo")
 _ONE_MODEL = {"plain", "abod", "metacost", "costing", "lp", "cslp-abod", "clems"}

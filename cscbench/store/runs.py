@@ -4,17 +4,17 @@ import json
 import re
 import shlex
 from collections.abc import Sequence
-from dataclasses import MISSING, dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import yaml
 
-from cscbench.data.dataset import ReadOptions
 from cscbench.errors import InputError
 from cscbench.experiment import IMPORTED
-from cscbench.experiment.options import LIMITS, Experiment, as_flags
+from cscbench.experiment.options import Experiment, as_flags
+from cscbench.options import LIMITS, RUN, SPLITS
 from cscbench.store.database import open_store
 
 _RUNS = "SELECT id, started, options, versions FROM runs ORDER BY started, id"
@@ -28,22 +28,9 @@ WHERE p.last_run = ? AND m.last_run = ? AND t.protocol = ?
 ORDER BY m.position, m.learner, m.variant, t.split_index
 """
 IMPORT = "import"  # among the options of a run that imported this file
-_PROTOCOL_OPTIONS = {
-    "tune",
-    "repeats",
-    "test_size",
-    "folds",
-    "test_data",
-    "validation_size",
-    "seed",
-}
-_PROTOCOL_OPTIONS |= {"stratify", "refit", "importance", "time", "fold_column", *LIMITS}
-_NO_PART_OF_A_SCORE = {"jobs", "store", "timeout", "scheduler", "shard"}
-_DEFAULTS = {
-    option.name: option.default
-    for option in (*fields(Experiment), *fields(ReadOptions))
-    if option.default is not MISSING
-}
+_PROTOCOL_OPTIONS = {name for name, option in RUN.items() if option.group in (SPLITS, LIMITS)}
+_PROTOCOL_OPTIONS |= {"repeats", "tune", "validation_size", "refit", "importance"}
+_NO_PART_OF_A_SCORE = {"store", "jobs", "timeout", "scheduler", "shard"}
 
 
 @dataclass(frozen=True)
@@ -114,8 +101,7 @@ def _chosen(stored: dict[str, Any]) -> dict[str, Any]:
     return {
         name.replace("_", "-"): value
         for name, value in options.items()
-        if name not in {"reading", *_NO_PART_OF_A_SCORE}
-        and value not in ([], {}, _DEFAULTS.get(name))
+        if name in RUN.keys() - _NO_PART_OF_A_SCORE and value not in ([], {}, RUN[name].default)
     }
 
 

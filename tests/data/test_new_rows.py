@@ -13,12 +13,11 @@ from openpyxl import Workbook
 from scipy import sparse
 from scipy.io import savemat
 
-from cscbench.data.dataset import ReadOptions
 from cscbench.data.loading import load_dataset
 from cscbench.data.new_rows import read_new_rows
 from cscbench.data.schema import Schema
 from cscbench.errors import InputError
-from cscbench.experiment.options import read_options
+from cscbench.options import ReadOptions
 
 TRAINING = """id;mass;zone;day;class
 a1;1,5;01;25/03/2024;x
@@ -177,7 +176,9 @@ def test_each_awkward_reference_file_is_read_again_by_its_own_schema(shared):
     assert cases
     for case in cases:
         path, flags = shared / "inputs" / case["file"], iter(case["args"])
-        dataset = load_dataset(path, read_options({flag[2:]: next(flags) for flag in flags}))
+        dataset = load_dataset(
+            path, ReadOptions.from_options({flag[2:]: next(flags) for flag in flags})
+        )
         schema = Schema.from_json(json.loads(json.dumps(asdict(Schema.of(dataset)))))
         again = next(read_new_rows(path, schema, ReadOptions()))
         np.testing.assert_array_equal(cells(again), cells(dataset), case["file"])

@@ -6,12 +6,11 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from cscbench.data.dataset import ReadOptions
 from cscbench.data.loading import load_dataset
 from cscbench.data.new_rows import read_new_rows
 from cscbench.data.schema import Schema
 from cscbench.errors import InputError
-from cscbench.experiment.options import read_options
+from cscbench.options import ReadOptions
 
 TRAINING = (
     "price,rate,owner,town,k\n$1.5,12%,True,Old town,a\n$3,20%,False,New quay,b\n$4,9%,True,Bay,a\n"
@@ -72,5 +71,5 @@ def test_each_reference_file_as_its_own_test_file(shared):
     assert cases
     for case in cases:
         path, flags = shared / "inputs" / case["file"], iter(case["args"])
-        options = read_options({flag[2:]: next(flags) for flag in flags})
+        options = ReadOptions.from_options({flag[2:]: next(flags) for flag in flags})
         assert both_ways(path, path, options)[0], case["file"]

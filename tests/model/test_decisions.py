@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 import cscbench
 from cscbench.api.models import fit, predict
 from cscbench.data.loading import load_dataset
-from cscbench.experiment.options import read_options
+from cscbench.options import ReadOptions
 from tests.support import cli, cli_csv, refusal, write_blobs
 from tools.model_fixtures import FOLDER, NEW_ROWS
 
@@ -150,7 +150,9 @@ def test_cautious_answers_are_the_estimators():
     assert list(map(names, predict(model, "old.csv")["set"])) == [set(actions[s]) for s in sets]
 
     labels = np.array(["heavy", "long", "late"])
-    rows = load_dataset(LABELS["data"], read_options({"labels": labels, "drop": "id"})).features
+    rows = load_dataset(
+        LABELS["data"], ReadOptions.from_options({"labels": labels, "drop": "id"})
+    ).features
     model = fitted("credal-br", "hamming", **LABELS)
     partial = model.estimator.predict_partial(model.encoder.transform(rows))
     found = predict(model, LABELS["data"])
