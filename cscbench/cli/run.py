@@ -27,17 +27,13 @@ def run(experiment_file: str | None, dry_run: bool, **options: Any) -> None:
     override it.
     """
     try:
-        experiment = _experiment(experiment_file, options)
+        from cscbench.experiment.experiment_file import load_experiment
+
+        experiment = load_experiment(experiment_file, options)
         sys.exit(_preview(experiment) if dry_run else _run(experiment))
     except KeyboardInterrupt:
         say("Interrupted. Finished cells are stored: run the same command again to resume.")
         sys.exit(INTERRUPTED)
-
-
-def _experiment(file: str | None, options: dict[str, Any]) -> "Experiment":
-    from cscbench.experiment.experiment_file import load_experiment
-
-    return load_experiment(file, options)
 
 
 def _run(experiment: "Experiment") -> int:
@@ -59,12 +55,12 @@ def _run(experiment: "Experiment") -> int:
 def _preview(experiment: "Experiment") -> int:
     from cscbench.experiment.cell import title_of
     from cscbench.report.text import printable
-    from cscbench.runner.advice import roughly
+    from cscbench.runner.advice import rough_duration
     from cscbench.runner.running import preview
 
     backlog, forecast = preview(experiment)
-    new = sum(len(pending.missing) for pending in backlog.to_compute)
-    failed = sum(pending.failed for pending in backlog.to_compute)
+    new = sum(len(method.missing) for method in backlog.to_compute)
+    failed = sum(method.failed for method in backlog.to_compute)
     skipped = len(backlog.keys) - new - backlog.cached
     emit(
         f"{len(backlog.keys)} cells for {experiment.store}: {new} new, {backlog.cached} cached, "
@@ -73,11 +69,12 @@ def _preview(experiment: "Experiment") -> int:
     )
     if backlog.to_compute:
         say("Rough CPU time of the new cells:")
-    for pending in sorted(backlog.to_compute, key=forecast.total, reverse=True):
-        contender = pending.contender
+    for method in sorted(backlog.to_compute, key=forecast.total, reverse=True):
+        contender = method.contender
         details = [contender.learner if contender.family else "", contender.variant]
-        details += ["added as a baseline" * contender.is_added]
+        if contender.is_added:
+            details.append("added as a baseline")
         about = f" ({', '.join(filter(None, details))})" if any(details) else ""
-        title = printable(title_of(pending.block.problem, contender) + about)
-        say(f"{roughly(forecast.total(pending)):>9}  {title}")
+        title = printable(title_of(method.block.problem, contender) + about)
+        say(f"{rough_duration(forecast.total(method)):>9}  {title}")
     return 0

@@ -6,16 +6,16 @@ from cscbench.errors import listed
 from cscbench.experiment.cell import title_of
 from cscbench.methods import registry
 from cscbench.options import INNER_FOLDS
-from cscbench.runner.backlog import Pending
+from cscbench.runner.backlog import MethodCells
 from cscbench.runner.forecast import Forecast
 
 LONG_SECONDS = 600
 _ROWS_FOR_NYSTROEM = 25_000
 
 
-def roughly(seconds: float) -> str:
+def rough_duration(seconds: float) -> str:
     """
-    >>> roughly(0.2), roughly(95), roughly(97_000), roughly(4e6)
+    >>> rough_duration(0.2), rough_duration(95), rough_duration(97_000), rough_duration(4e6)
     ('1 s', '2 min', '27 h', '46 days')
     """
     units = ("days", 86_400, 2), ("h", 3600, 1.5), ("min", 60, 1.5), ("s", 1, 0)
@@ -23,24 +23,24 @@ def roughly(seconds: float) -> str:
     return f"{max(float(f'{seconds / size:.2g}'), 1):,.0f} {name}"
 
 
-def on_a_long_wait(backlog: list[Pending], forecast: Forecast, jobs: int) -> str | None:
+def long_run_warning(backlog: list[MethodCells], forecast: Forecast, jobs: int) -> str | None:
     total = sum(map(forecast.total, backlog))
-    workers = min(jobs, sum(len(pending.missing) for pending in backlog))
+    workers = min(jobs, sum(len(method.missing) for method in backlog))
     if not backlog or total / workers < LONG_SECONDS:
         return None
     longest = max(backlog, key=forecast.total)
-    contender = longest.contender
+    title = title_of(longest.block.problem, longest.contender)
+    if longest.contender.is_added:
+        title += ", a baseline that runs last"
     return (
-        f"This may take about {roughly(total / workers)} with --jobs {workers}. "
-        f"{forecast.total(longest) / total:.0%} of that is "
-        f"{title_of(longest.block.problem, contender)}"
-        f"{', a baseline that runs last' * contender.is_added}. "
+        f"This may take about {rough_duration(total / workers)} with --jobs {workers}. "
+        f"{forecast.total(longest) / total:.0%} of that is {title}. "
         f"{' '.join(_shortcuts(longest))} --dry-run has each method's time."
     )
 
 
-def _shortcuts(pending: Pending) -> Iterator[str]:
-    block, contender = pending.block, pending.contender
+def _shortcuts(method: MethodCells) -> Iterator[str]:
+    block, contender = method.block, method.contender
     if contender.is_added:
         yield "--no-baselines leaves it out."
         return
@@ -52,15 +52,15 @@ def _shortcuts(pending: Pending) -> Iterator[str]:
         yield f"--repeats can lower the {block.n_splits} splits."
 
 
-def on_only_skips(skipped: Iterable[Pending]) -> str:
-    fitting = dict.fromkeys(name for pending in skipped for name in _in_place_of(pending))
+def all_skipped_warning(skipped: Iterable[MethodCells]) -> str:
+    fitting = dict.fromkeys(name for method in skipped for name in _alternatives_to(method))
     advice = f" For such data, try {listed(fitting)}." if fitting else ""
     return f"Nothing was trained: every method was skipped, for the reasons above.{advice}"
 
 
-def _in_place_of(pending: Pending) -> list[str]:
-    problem, entry = pending.block.problem, pending.contender.entry
-    if next(pending.block.trials()).objective is None:  # it is the cost that does not fit
+def _alternatives_to(method: MethodCells) -> list[str]:
+    problem, entry = method.block.problem, method.contender.entry
+    if next(method.block.trials()).objective is None:  # it is the cost that does not fit
         return []
     task = problem.dataset.task
     recommended = registry.RECOMMENDED[task]

@@ -14,8 +14,8 @@ from cscbench.store.cache_index import CacheIndex
 
 
 @dataclass(eq=False)
-class Pending:
-    """One contender's cells in one block."""
+class MethodCells:
+    """One method's cells for one data set and cost: those that are stored, and those missing."""
 
     block: Block
     contender: Contender
@@ -36,22 +36,22 @@ class Pending:
 @dataclass
 class Backlog:
     keys: list[str] = field(default_factory=list)  # of all the cells, whether missing or not
-    pending: list[Pending] = field(default_factory=list)
+    methods: list[MethodCells] = field(default_factory=list)
 
     @property
     def cached(self) -> int:
-        return sum(pending.cached for pending in self.pending)
+        return sum(method.cached for method in self.methods)
 
     @property
-    def to_compute(self) -> list[Pending]:
-        return [pending for pending in self.pending if pending.missing and not pending.skip_reason]
+    def to_compute(self) -> list[MethodCells]:
+        return [method for method in self.methods if method.missing and not method.skip_reason]
 
     @property
-    def to_skip(self) -> list[Pending]:
-        return [pending for pending in self.pending if pending.skip_reason]
+    def to_skip(self) -> list[MethodCells]:
+        return [method for method in self.methods if method.skip_reason]
 
 
-def survey(
+def find_backlog(
     blocks: Iterable[Block], cache: CacheIndex, shard: Shard, only: Container[str] | None = None
 ) -> Backlog:
     """Failed cells count as missing, so they are tried again."""
@@ -61,63 +61,63 @@ def survey(
         stored = cache.trials(block.problem)[: block.n_splits]
         part = None
         if len(stored) == block.n_splits and stored[0] == next(block.trials()).fingerprint:
-            part = _survey_block(block, enumerate(stored), cache, shard, only)
-        if part is None or only is not None or any(pending.missing for pending in part.pending):
+            part = _backlog_of(block, enumerate(stored), cache, shard, only)
+        if part is None or only is not None or any(method.missing for method in part.methods):
             trials = ((trial.split.index, trial.fingerprint) for trial in block.trials())
-            part = _survey_block(block, trials, cache, shard, only)
+            part = _backlog_of(block, trials, cache, shard, only)
         backlog.keys += part.keys
-        backlog.pending += part.pending
+        backlog.methods += part.methods
     return backlog
 
 
-def _survey_block(
+def _backlog_of(
     block: Block,
     trials: Iterable[tuple[int, str]],
     cache: CacheIndex,
     shard: Shard,
     only: Container[str] | None,
 ) -> Backlog:
-    part = Backlog(pending=[Pending(block, contender) for contender in block.contenders])
+    part = Backlog(methods=[MethodCells(block, contender) for contender in block.contenders])
     offsets = [derive_seed(block.problem.fingerprint, c.fingerprint) for c in block.contenders]
     for index, trial in trials:
-        for pending, offset in zip(part.pending, offsets, strict=True):
+        for method, offset in zip(part.methods, offsets, strict=True):
             if not shard.holds(offset, index):
                 continue
-            key = cell_key(trial, pending.contender.fingerprint)
+            key = cell_key(trial, method.contender.fingerprint)
             if only is not None and key not in only:
                 continue
             part.keys.append(key)
             status, message = cache.state(key)
             if status == "ok":
-                pending.cached += 1
-            elif status == "skipped" and message == pending.skip_reason:
-                pending.known_skips += 1
+                method.cached += 1
+            elif status == "skipped" and message == method.skip_reason:
+                method.known_skips += 1
             else:
-                pending.missing.append(index)
-                pending.failed += status == "failed"
+                method.missing.append(index)
+                method.failed += status == "failed"
     return part
 
 
-def split_by_split(backlog: Collection[Pending]) -> Iterator[Cell]:
+def split_by_split(backlog: Collection[MethodCells]) -> Iterator[Cell]:
     """Complete one split at a time, so that a run that is cut short still has its pairs."""
-    by_block: dict[Block, list[Pending]] = {}
-    for pending in backlog:
-        if pending.missing:
-            by_block.setdefault(pending.block, []).append(pending)
+    by_block: dict[Block, list[MethodCells]] = {}
+    for method in backlog:
+        if method.missing:
+            by_block.setdefault(method.block, []).append(method)
     for together in by_block.values():
         yield from _missing_cells(together)
 
 
-def one_after_another(backlog: Iterable[Pending]) -> Iterator[Cell]:
-    for pending in backlog:
-        yield from _missing_cells([pending])
+def one_after_another(backlog: Iterable[MethodCells]) -> Iterator[Cell]:
+    for method in backlog:
+        yield from _missing_cells([method])
 
 
-def _missing_cells(together: Sequence[Pending]) -> Iterator[Cell]:
-    last = max(pending.missing[-1] for pending in together)
+def _missing_cells(together: Sequence[MethodCells]) -> Iterator[Cell]:
+    last = max(method.missing[-1] for method in together)
     for trial in together[0].block.trials():
-        for pending in together:
-            if pending.lacks(trial.split.index):
-                yield Cell(trial, pending.contender, pending.skip_reason)
+        for method in together:
+            if method.lacks(trial.split.index):
+                yield Cell(trial, method.contender, method.skip_reason)
         if trial.split.index >= last:
             return

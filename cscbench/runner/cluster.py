@@ -15,7 +15,7 @@ import cscbench
 from cscbench.errors import InputError
 from cscbench.experiment.cell import Cell, Outcome, Problem
 from cscbench.runner.dask_worker import CellPlugin, compute_cell
-from cscbench.runner.executor import PATIENCE_SECONDS, Finished
+from cscbench.runner.executor import WAIT_SECONDS, Finished
 from cscbench.runner.serialization import pack_cell, pack_dataset, unpack_outcome
 
 log = logging.getLogger("cscbench")
@@ -151,7 +151,7 @@ class ClusterExecutor:
             self._say_once(f"Lost the worker {address}. Its cells go to others.")
         if not self._threads:
             self._say_once(f"Waiting for workers to join {self._address}.")
-        self._next_look = time.monotonic() + PATIENCE_SECONDS
+        self._next_look = time.monotonic() + WAIT_SECONDS
 
     def _let_dask_log(self) -> None:
         for dask_log, level in self._levels.items():

@@ -18,12 +18,12 @@ from cscbench.runner.serialization import pack_cell, pack_dataset, unpack_outcom
 
 Finished = list[tuple[Cell, Outcome]]
 
-PATIENCE_SECONDS = 0.5
+WAIT_SECONDS = 0.5
 # Cells in hand for each process, so that none waits while the store is written.
-_DEPTH = 8
+_QUEUED_PER_JOB = 8
 
 # Starting a worker takes a second, so the next run in this process may have the last one's.
-_spare: list[Pool] = []
+_spare_pools: list[Pool] = []
 
 
 class Executor(Protocol):
@@ -80,12 +80,12 @@ class LocalExecutor:
     def __init__(self, jobs: int, timeout: float | None, *, reuse: bool) -> None:
         """``reuse`` is for our own code alone: a user's may be edited between two runs."""
         self._jobs, self._timeout, self._reuse = jobs, timeout, reuse
-        self._pool = _spare.pop() if reuse and _spare else Pool()
+        self._pool = _spare_pools.pop() if reuse and _spare_pools else Pool()
         self._threads = ThreadPoolExecutor(jobs, "cscbench")
         self._cells: dict[Future[bytes | str], Cell] = {}
 
     def has_room(self) -> bool:
-        return len(self._cells) < _DEPTH * self._jobs
+        return len(self._cells) < _QUEUED_PER_JOB * self._jobs
 
     def submit(self, cell: Cell) -> None:
         problem = cell.trial.problem
@@ -94,7 +94,7 @@ class LocalExecutor:
         self._cells[self._threads.submit(self._pool.compute, *work)] = cell
 
     def collect(self) -> Finished:
-        done, _ = wait(self._cells, PATIENCE_SECONDS, FIRST_COMPLETED)
+        done, _ = wait(self._cells, WAIT_SECONDS, FIRST_COMPLETED)
         try:
             replies = {future: future.result() for future in self._cells if future in done}
         except OSError as error:
@@ -104,17 +104,17 @@ class LocalExecutor:
     def close(self) -> None:
         if self._reuse and not self._cells and not sys.exception():
             self._pool.drop_datasets()
-            _spare.append(self._pool)
+            _spare_pools.append(self._pool)
         else:
             self._pool.close()
         self._threads.shutdown(cancel_futures=True)
 
 
 @atexit.register
-def _dismiss_spare() -> None:
-    while _spare:
-        _spare.pop().close()
+def _close_spare_pools() -> None:
+    while _spare_pools:
+        _spare_pools.pop().close()
 
 
 if sys.platform != "win32":
-    os.register_at_fork(after_in_child=_spare.clear)  # two parents would mix up their replies
+    os.register_at_fork(after_in_child=_spare_pools.clear)  # two parents would mix up their replies

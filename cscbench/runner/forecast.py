@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from cscbench.experiment.cell import Cell, Outcome, Problem
 from cscbench.experiment.contender import Contender
-from cscbench.runner.backlog import Pending
+from cscbench.runner.backlog import MethodCells
 from cscbench.runner.workload import cell_seconds
 
 _HARNESS_SECONDS = 0.002  # so that no cell seems free
@@ -19,31 +19,33 @@ class _Pace:
 
 
 class Forecast:
-    def __init__(self, study: Iterable[Pending], stored: Mapping[tuple[str, str], float]) -> None:
+    def __init__(
+        self, study: Iterable[MethodCells], stored: Mapping[tuple[str, str], float]
+    ) -> None:
         """``stored`` has the mean seconds of earlier cells, by data set and contender."""
         self._paces: dict[Hashable, _Pace] = defaultdict(_Pace)
         self._sizes: dict[tuple[Problem, Contender], float] = {}
         self._left: dict[tuple[Problem, Contender], int] = {}
         self._done_seconds = 0.0
-        for pending in study:
-            if not pending.skip_reason:
-                pair = pending.block.problem, pending.contender
-                self._sizes[pair] = cell_seconds(pending.block, pending.contender)
-                self._left[pair] = len(pending.missing)
-                if (seconds := stored.get(_likes(*pair)[0])) is not None:
+        for method in study:
+            if not method.skip_reason:
+                pair = method.block.problem, method.contender
+                self._sizes[pair] = cell_seconds(method.block, method.contender)
+                self._left[pair] = len(method.missing)
+                if (seconds := stored.get(_timing_groups(*pair)[0])) is not None:
                     self._learn(*pair, seconds)
 
     def seconds(self, problem: Problem, contender: Contender) -> float:
         """For one cell, corrected by the times of the same method, if it has any."""
-        paces = (self._paces[like] for like in _likes(problem, contender) if like in self._paces)
-        pace = next(paces, _Pace(1, 1))
+        timed = (group for group in _timing_groups(problem, contender) if group in self._paces)
+        pace = next((self._paces[group] for group in timed), _Pace(1, 1))
         return self._sizes[problem, contender] * pace.seconds / pace.size
 
-    def longest_first(self, backlog: Iterable[Pending]) -> list[Pending]:
+    def longest_first(self, backlog: Iterable[MethodCells]) -> list[MethodCells]:
         return sorted(backlog, key=lambda s: -self.seconds(s.block.problem, s.contender))
 
-    def total(self, pending: Pending) -> float:
-        return len(pending.missing) * self.seconds(pending.block.problem, pending.contender)
+    def total(self, method: MethodCells) -> float:
+        return len(method.missing) * self.seconds(method.block.problem, method.contender)
 
     def record(self, cell: Cell, outcome: Outcome) -> None:
         pair = cell.trial.problem, cell.contender
@@ -61,12 +63,12 @@ class Forecast:
         return elapsed * work / self._done_seconds
 
     def _learn(self, problem: Problem, contender: Contender, seconds: float) -> None:
-        for like in _likes(problem, contender):
-            self._paces[like].seconds += seconds + _HARNESS_SECONDS
-            self._paces[like].size += self._sizes[problem, contender]
+        for group in _timing_groups(problem, contender):
+            self._paces[group].seconds += seconds + _HARNESS_SECONDS
+            self._paces[group].size += self._sizes[problem, contender]
 
 
-def _likes(problem: Problem, contender: Contender) -> list[tuple[str, str]]:
+def _timing_groups(problem: Problem, contender: Contender) -> list[tuple[str, str]]:
     """The groups that a cell belongs to, the narrowest first."""
     method = contender.fingerprint
     return [(problem.dataset_id, method), ("", method)]

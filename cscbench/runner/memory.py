@@ -13,7 +13,7 @@ from scipy import sparse
 
 from cscbench.data.dataset import Dataset
 from cscbench.experiment.contender import LEARNER
-from cscbench.runner.backlog import Pending
+from cscbench.runner.backlog import MethodCells
 
 log = logging.getLogger("cscbench")
 
@@ -21,10 +21,10 @@ _INTERPRETER_BYTES = 300e6  # with the libraries and the compiled solver
 _WORKING_COPIES = 4  # of the features: the training part, encoded, and a fold of it
 
 
-def default_jobs(backlog: Iterable[Pending]) -> int:
+def default_jobs(backlog: Iterable[MethodCells]) -> int:
     """The available cores, or fewer if the largest cells could not all run at once."""
     backlog = list(backlog)
-    datasets = {pending.block.problem.dataset for pending in backlog}
+    datasets = {method.block.problem.dataset for method in backlog}
     needed = _INTERPRETER_BYTES + sum(map(_bytes_of, datasets)) + max(map(cell_bytes, backlog))
     cores, free = cpu_count(), available_bytes()
     if free >= cores * needed:
@@ -38,9 +38,9 @@ def default_jobs(backlog: Iterable[Pending]) -> int:
     return jobs
 
 
-def cell_bytes(pending: Pending) -> float:
-    contender, dataset = pending.contender, pending.block.problem.dataset
-    entries = pending.block.n_train**2
+def cell_bytes(method: MethodCells) -> float:
+    contender, dataset = method.contender, method.block.problem.dataset
+    entries = method.block.n_train**2
     kernel = 0.0
     if contender.learner == "svm":
         name = LEARNER + "memory_mb"

@@ -15,7 +15,7 @@ from pathlib import Path
 from threading import Event, Lock, Timer
 from typing import Any
 
-from cscbench.runner.child import READY, receive, send
+from cscbench.runner.worker import READY, receive, send
 
 # A crash gets a second try, since an earlier cell may have damaged the process. These signals
 # come from outside, and get a third.
@@ -32,7 +32,7 @@ else:
     _OWN_GROUP: dict[str, Any] = {"start_new_session": True}
 _PROGRAM = (
     "import sys; sys.path[:] = sys.argv[2:]; "
-    "from cscbench.runner.child import main; main(int(sys.argv[1]))"
+    "from cscbench.runner.worker import main; main(int(sys.argv[1]))"
 )
 
 

@@ -19,7 +19,13 @@ from cscbench.extras import missing_extra
 from cscbench.learners import svm
 from cscbench.learners.families import FAMILIES
 from cscbench.runner import advice
-from cscbench.runner.backlog import Backlog, Pending, one_after_another, split_by_split, survey
+from cscbench.runner.backlog import (
+    Backlog,
+    MethodCells,
+    find_backlog,
+    one_after_another,
+    split_by_split,
+)
 from cscbench.runner.executor import Executor, Finished, InProcessExecutor, LocalExecutor, execute
 from cscbench.runner.forecast import Forecast
 from cscbench.runner.memory import default_jobs
@@ -60,7 +66,7 @@ def run_experiment(
     With ``isolate``, even a single job gets a process of its own, which is free to crash.
     """
     blocks = blocks or plan(experiment)
-    backlog, forecast = _look(experiment, blocks, only)
+    backlog, forecast = _backlog_and_forecast(experiment, blocks, only)
     cells = _in_order(experiment, backlog.to_compute, forecast)
     _warn_of_wait(experiment, backlog.to_compute, forecast)
     if not experiment.scheduler and any(p.contender.learner == "svm" for p in backlog.to_compute):
@@ -78,38 +84,40 @@ def run_experiment(
                     reporter.count(cell, outcome)
                     on_progress(reporter.tally)
     if 0 < reporter.tally.statuses["skipped"] == len(backlog.keys):
-        log.warning("%s", advice.on_only_skips(backlog.pending))
+        log.warning("%s", advice.all_skipped_warning(backlog.methods))
     return reporter.tally
 
 
 def preview(experiment: Experiment) -> tuple[Backlog, Forecast]:
     """What a run would find to do. Nothing is written."""
-    backlog, forecast = _look(experiment, plan(experiment), None)
+    backlog, forecast = _backlog_and_forecast(experiment, plan(experiment), None)
     _warn_of_wait(experiment, backlog.to_compute, forecast)
     return backlog, forecast
 
 
-def _in_order(experiment: Experiment, backlog: list[Pending], forecast: Forecast) -> Iterator[Cell]:
+def _in_order(
+    experiment: Experiment, backlog: list[MethodCells], forecast: Forecast
+) -> Iterator[Cell]:
     for is_added in (False, True):
-        group = [pending for pending in backlog if pending.contender.is_added == is_added]
+        group = [method for method in backlog if method.contender.is_added == is_added]
         if experiment.jobs == 1 and not experiment.scheduler:  # no order is quicker than another
             yield from split_by_split(group)
         else:
             yield from one_after_another(forecast.longest_first(group))
 
 
-def _warn_of_wait(experiment: Experiment, backlog: list[Pending], forecast: Forecast) -> None:
-    if warning := advice.on_a_long_wait(backlog, forecast, experiment.jobs or cpu_count()):
+def _warn_of_wait(experiment: Experiment, backlog: list[MethodCells], forecast: Forecast) -> None:
+    if warning := advice.long_run_warning(backlog, forecast, experiment.jobs or cpu_count()):
         log.warning("%s", warning)
 
 
-def _look(
+def _backlog_and_forecast(
     experiment: Experiment, blocks: list[Block], only: Container[str] | None
 ) -> tuple[Backlog, Forecast]:
     with open_cache_index(experiment.store, experiment.protocol) as index:
-        backlog = survey(blocks, index, Shard.parse(experiment.shard), only)
+        backlog = find_backlog(blocks, index, Shard.parse(experiment.shard), only)
         seconds = index.mean_seconds() if backlog.to_compute else {}
-        return backlog, Forecast(backlog.pending, seconds)
+        return backlog, Forecast(backlog.methods, seconds)
 
 
 def _skips(backlog: Backlog) -> Iterator[Finished]:
@@ -125,11 +133,11 @@ class _Reporter:
         self.tally, self._forecast = Tally(backlog.keys, backlog.cached), forecast
         self._said: set[tuple[str, str]] = set()
         self._started = self._next_forecast = time.monotonic()
-        for pending in backlog.to_skip:
-            if pending.known_skips:
-                self.tally.statuses["skipped"] += pending.known_skips
-                title = title_of(pending.block.problem, pending.contender)
-                self._say(title, Outcome("skipped", pending.skip_reason or ""))
+        for method in backlog.to_skip:
+            if method.known_skips:
+                self.tally.statuses["skipped"] += method.known_skips
+                title = title_of(method.block.problem, method.contender)
+                self._say(title, Outcome("skipped", method.skip_reason or ""))
 
     def count(self, cell: Cell, outcome: Outcome) -> None:
         self.tally.statuses[outcome.status] += 1
@@ -148,7 +156,7 @@ class _Reporter:
             log.warning("%s%s: %s", title, verb, outcome.message)
 
 
-def open_executor(experiment: Experiment, backlog: list[Pending], isolate: bool) -> Executor:
+def open_executor(experiment: Experiment, backlog: list[MethodCells], isolate: bool) -> Executor:
     """``jobs=1`` means this very process, unless there is a timeout or ``isolate`` is set."""
     if not backlog:
         return InProcessExecutor()
@@ -166,10 +174,10 @@ def open_executor(experiment: Experiment, backlog: list[Pending], isolate: bool)
     return LocalExecutor(jobs, experiment.timeout, reuse=all(map(_is_built_in, backlog)))
 
 
-def _is_built_in(pending: Pending) -> bool:
-    family = pending.contender.family
+def _is_built_in(method: MethodCells) -> bool:
+    family = method.contender.family
     return not (
-        isinstance(pending.contender.entry, PluginEntry)
+        isinstance(method.contender.entry, PluginEntry)
         or (family and family is not FAMILIES.get(family.name))
-        or pending.block.problem.is_function
+        or method.block.problem.is_function
     )

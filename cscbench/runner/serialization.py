@@ -36,7 +36,9 @@ def pack_cell(cell: Cell) -> bytes:
     return buffer.getvalue()
 
 
-def answer(packed: bytes, datasets: Mapping[str, Dataset], on_start: Callable[[], None]) -> bytes:
+def compute_packed(
+    packed: bytes, datasets: Mapping[str, Dataset], on_start: Callable[[], None]
+) -> bytes:
     """Compute a packed cell. ``on_start`` is called once importing and compiling are over."""
     try:
         cell = _Unpacker(packed, datasets).load()

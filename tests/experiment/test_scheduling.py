@@ -61,7 +61,7 @@ def test_shards_are_a_balanced_partition_that_a_larger_study_keeps():
     shards = [preview(study(**small, shard=f"{i}/3"))[0] for i in (1, 2, 3)]
     keys = [key for shard in shards for key in shard.keys]
     assert sorted(keys) == sorted(cell.key for cell in cells_of(plan(study(**small))))
-    assert {len(pending.missing) for shard in shards for pending in shard.pending} == {2, 3}
+    assert {len(method.missing) for shard in shards for method in shard.methods} == {2, 3}
     larger = preview(study(algo="wap,dse,abod", data="zoo,wine,iris", repeats=9, shard="2/3"))[0]
     assert set(larger.keys) & set(keys) == set(shards[1].keys)
 
@@ -183,8 +183,8 @@ def test_a_run_holds_only_the_cells_in_hand():
 
 def test_the_time_left_weighs_each_method_by_its_own_times():
     experiment = study(baselines=False, algo="abod,constant", repeats=5)
-    pending = preview(experiment)[0].pending
-    forecast, cells = Forecast(pending, {}), split_by_split(pending)
+    methods = preview(experiment)[0].methods
+    forecast, cells = Forecast(methods, {}), split_by_split(methods)
     assert forecast.seconds_left(3) is None
     for cell, seconds in zip(cells, (100, 10, 100), strict=False):
         forecast.record(cell, Outcome("ok", fit_seconds=seconds, predict_seconds=0))
@@ -230,11 +230,11 @@ def test_on_a_terminal_the_bar_has_the_time_left_and_the_failures(monkeypatch, c
 def test_default_jobs_leave_room_for_the_kernel_matrices(monkeypatch, options, gigabytes, jobs):
     monkeypatch.setattr(memory, "cpu_count", lambda: 16)
     monkeypatch.setattr(memory, "available_bytes", lambda: gigabytes * 1e9)
-    [pending] = preview(study(algo="csovo", baselines=False, **options))[0].pending
-    problem = pending.block.problem
+    [method] = preview(study(algo="csovo", baselines=False, **options))[0].methods
+    problem = method.block.problem
     large = replace(problem.dataset, features=np.zeros((20_000, 4)), y=np.zeros(20_000, int))
-    pending.block = replace(pending.block, problem=replace(problem, dataset=large))
-    assert memory.default_jobs([pending]) == jobs
+    method.block = replace(method.block, problem=replace(problem, dataset=large))
+    assert memory.default_jobs([method]) == jobs
 
 
 @pytest.mark.parametrize(
@@ -283,11 +283,11 @@ def test_a_long_wait_is_announced_with_its_cause_and_the_flag_that_avoids_it():
 
 def test_a_quick_methods_time_says_nothing_of_a_slow_ones():
     many_classes()
-    pending = preview(study(algo="auto", data="d.csv", learner="svm", tune=True, repeats=1))[
+    methods = preview(study(algo="auto", data="d.csv", learner="svm", tune=True, repeats=1))[
         0
-    ].pending
-    forecast = Forecast(pending, {})
-    forecast.record(next(split_by_split(pending)), Outcome("ok", fit_seconds=20, predict_seconds=0))
+    ].methods
+    forecast = Forecast(methods, {})
+    forecast.record(next(split_by_split(methods)), Outcome("ok", fit_seconds=20, predict_seconds=0))
     assert forecast.seconds_left(20) > 3600
 
 

@@ -14,7 +14,7 @@ from typing import IO, Any
 
 IDLE_SECONDS = 300
 
-Request = tuple[bytes, bytes, bytes]  # a data set's name, the data set if it is new, and a cell
+Message = tuple[bytes, bytes, bytes]  # a data set's name, the data set if it is new, and a cell
 # The worker's first line. Whatever Python printed while starting comes before it.
 READY = b"cscbench worker ready\n"
 
@@ -24,7 +24,7 @@ _LENGTH = struct.Struct("<Q")
 def main(lifeline: int) -> None:
     _die_with_parent(lifeline)
     from_parent, to_parent = _take_pipes()
-    requests: SimpleQueue[Request] = SimpleQueue()
+    requests: SimpleQueue[Message] = SimpleQueue()
     Thread(target=_listen, args=(from_parent, requests), daemon=True).start()
     try:
         to_parent.write(b"\n" + READY)
@@ -37,8 +37,8 @@ def main(lifeline: int) -> None:
         os._exit(1)
 
 
-def _serve(requests: SimpleQueue[Request], to_parent: IO[bytes]) -> None:
-    from cscbench.runner.serialization import answer, unpack_dataset
+def _serve(requests: SimpleQueue[Message], to_parent: IO[bytes]) -> None:
+    from cscbench.runner.serialization import compute_packed, unpack_dataset
 
     datasets: dict[str, Any] = {}
     while True:
@@ -49,12 +49,12 @@ def _serve(requests: SimpleQueue[Request], to_parent: IO[bytes]) -> None:
         if dataset:
             datasets[name.decode()] = unpack_dataset(dataset)
         del dataset
-        reply = answer(packed, datasets, on_start=lambda: send(to_parent, b""))
+        reply = compute_packed(packed, datasets, on_start=lambda: send(to_parent, b""))
         sys.stdout.flush()
         send(to_parent, reply)
 
 
-def _listen(from_parent: IO[bytes], requests: SimpleQueue[Request]) -> None:
+def _listen(from_parent: IO[bytes], requests: SimpleQueue[Message]) -> None:
     try:
         while True:
             requests.put((receive(from_parent), receive(from_parent), receive(from_parent)))
