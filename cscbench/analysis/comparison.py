@@ -1,7 +1,8 @@
 """Summarise each method on each data set, and test it against its baseline."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from cscbench.analysis import paired
 from cscbench.analysis.caution import CAUTION_COLUMNS, MARKED, caution_summary
 from cscbench.analysis.metrics import SHARE, column_of, higher_is_better
 from cscbench.analysis.naming import with_variant
+from cscbench.analysis.ranked_tables import RankedTable, ranked_tables
 from cscbench.analysis.scored import comparable, scored_blocks
 from cscbench.analysis.series import (
     TAGS,
@@ -22,11 +24,11 @@ from cscbench.analysis.series import (
     is_named,
     twin_of,
 )
+from cscbench.analysis.verdict import BETTER, LEVEL, WORSE, marker_of, verdict
 from cscbench.arrays import Floats
 from cscbench.errors import InputError, listed, unknown_name
 from cscbench.experiment import IMPORTED, POLICY
 
-BETTER, LEVEL, WORSE = "○", "≈", "×"
 BEST = "best"  # as a baseline: on each data set, the method with the best mean
 TABLE = ["cost", "protocol", "metric"]
 
@@ -37,7 +39,11 @@ COLUMNS = [
     *["higher_is_better", "test", "alpha", "error_mean", "error_se", "error_marker", "actions"],
     *["n_failed", "n_skipped", "message", "cost_note", "synthetic", "source"],
     *["label", "against", "warning", *TAGS],
+    *["low", "high", "paired_over", "untested", "rank", "has_error_rate"],
 ]
+_NUMBERS = ["mean", "se", "baseline_mean", "diff", "low", "high", "p", "p_corrected", "rank"]
+_NUMBERS += ["error_mean", "error_se"]
+_PAIR = ["algo", "learner", "variant", "against"]
 _WHERE = "in these results"
 
 
@@ -45,7 +51,7 @@ def compare_cells(
     cells: pd.DataFrame,
     baseline: str | None = None,
     metric: str | None = None,
-    test: str = "paired-t",
+    test: str = paired.DEFAULT_TEST,
     alpha: float = 0.05,
     ours: str | None = None,
 ) -> pd.DataFrame:
@@ -61,18 +67,17 @@ def compare_cells(
     if baseline and baseline != BEST:
         _check_baseline(str(baseline), [series for block, _ in found for series in block])
 
-    rows = []
+    rows, ranks = [], _ranks(ranked_tables(found))
     for block, name in found:
         is_cautious = any(series.predicts for series in block)
         for series, other in zip(block, _baselines(block, baseline, name), strict=True):
-            row = _row(series, other, name, test, alpha)
+            row = _row(series, other, name, test, alpha) | {"rank": ranks.get(id(series))}
             if other is not None:
                 shown = with_variant(other["label"] or other["algo"], other.tag)
                 row["against"] = BEST if baseline == BEST else shown
             rows.append(row | (_caution(series, other, test, alpha) if is_cautious else {}))
     columns = COLUMNS + (CAUTION_COLUMNS if any("predicts" in row for row in rows) else [])
-    numbers = ["mean", "se", "baseline_mean", "diff", "p", "p_corrected", "error_mean", "error_se"]
-    frame = pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(numbers, float))
+    frame = pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(_NUMBERS, float))
     families = frame.groupby([*TABLE, is_earlier(frame)])["p_corrected"]
     frame["p_holm"] = families.transform(lambda p: paired.holm(p.values))
     better = (frame["diff"] > 0) == frame["higher_is_better"]
@@ -92,13 +97,40 @@ def is_ours(table: pd.DataFrame) -> bool:
 
 def win_tie_loss(table: pd.DataFrame, marker: str = "marker") -> pd.DataFrame:
     """For each method and baseline in one table, on how many data sets it won, tied and lost."""
-    pair = ["algo", "learner", "variant", "against"]
     marks = {"wins": BETTER, "ties": LEVEL, "losses": WORSE}
     counts = table[table[marker].notna() & ~is_earlier(table)].assign(
         **{name: lambda rows, mark=mark: rows[marker] == mark for name, mark in marks.items()}
     )
-    tallies = counts.groupby(pair, sort=False)[list(marks)].sum().reset_index()
+    tallies = counts.groupby(_PAIR, sort=False)[list(marks)].sum().reset_index()
     return tallies.rename(columns={"against": "baseline"})
+
+
+def over_data_sets(table: pd.DataFrame) -> pd.DataFrame:
+    """Each method of one table against its baseline, by Wilcoxon's test over the data sets.
+
+    There is no marker where they are too few for any difference to be significant.
+    """
+    rows = []
+    for pair, own in table[(table["n_paired"] > 0) & ~is_earlier(table)].groupby(_PAIR, sort=False):
+        first, baseline = own.iloc[0], own["baseline_mean"].to_numpy()
+        row = {name: first[name] for name in TABLE} | dict(zip(_PAIR, pair, strict=True))
+        row |= {"n_datasets": len(own), "p": math.nan, "marker": None}
+        if len(own) >= paired.fewest_for_wilcoxon(first["alpha"]):
+            gaps = paired.with_ties_restored(baseline + own["diff"].to_numpy(), baseline)
+            p, sign = paired.wilcoxon(-gaps if is_ours(table) else gaps)
+            row |= {"p": p, "marker": marker_of(p, sign, first["metric"], first["alpha"])}
+        rows.append(row)
+    return pd.DataFrame(rows, columns=[*TABLE, *_PAIR, "n_datasets", "p", "marker"])
+
+
+def _ranks(tables: Iterable[RankedTable]) -> dict[int, float]:
+    """By the id of the series."""
+    return {
+        id(series): rank
+        for table in tables
+        for row, ranks in zip(table.finished.values(), table.ranks, strict=True)
+        for series, rank in zip(row.values(), ranks, strict=True)
+    }
 
 
 def _check_baseline(name: str, everyone: Sequence[Series]) -> None:
@@ -137,7 +169,7 @@ def _caution(series: Series, other: Series | None, test: str, alpha: float) -> d
     summary = caution_summary(series)
     for name in MARKED:
         if other is not None and name in summary:
-            summary[f"{name}_marker"] = paired_test(series, other, name, test, alpha).get("marker")
+            summary[f"{name}_marker"] = verdict(series, other, name, test, alpha).marker
     return summary
 
 
@@ -147,6 +179,7 @@ def _row(
     row = {name: series[name] for name in COLUMNS if name in series.columns}
     row |= {"metric": metric, "higher_is_better": higher_is_better(metric)}
     row |= {"test": test, "alpha": alpha, "n_paired": 0, "learners_differ": False}
+    row |= {"untested": "", "has_error_rate": row.get("has_error_rate", True)}
     row |= {"n": series.count("ok"), "n_failed": series.count("failed")}
     row |= {"n_skipped": series.count("skipped"), "message": _messages(series)}
     if not row["n"]:
@@ -167,34 +200,10 @@ def _row(
     row |= {"baseline": other["algo"], "learners_differ": len(setups) > 1}
     row |= {"baseline_learner": other["learner"], "baseline_variant": other["variant"]}
     row["baseline_tag"] = other.tag
-    row |= paired_test(series, other, metric, test, alpha)
+    row |= asdict(verdict(series, other, metric, test, alpha))
     if series["judged_on_error"]:
-        row["error_marker"] = paired_test(series, other, "error", test, alpha).get("marker")
+        row["error_marker"] = verdict(series, other, "error", test, alpha).marker
     return row
-
-
-def paired_test(
-    series: Series, other: Series, metric: str, test: str, alpha: float
-) -> dict[str, Any]:
-    """What can be said of the two on the splits that they share: at most a p and a marker."""
-    if len(comparable([series, other], metric)) > 1:
-        return {}
-    scores, baseline = series.paired_with(other, column_of(metric))
-    result: dict[str, Any] = {"n_paired": len(scores)}
-    if len(scores) == 0:
-        return result
-    test_to_train = series.finished("n_test").mean() / series.finished("n_train").mean()
-    test_to_train = paired.overlap(series["protocol"], test_to_train, scores - baseline)
-    gaps, evidence, p_corrected = paired.compare(scores, baseline, test, test_to_train)
-    result |= {"baseline_mean": baseline.mean(), "diff": gaps.mean()}
-    if evidence is None:
-        return result
-    is_better = (evidence.sign > 0) == higher_is_better(metric)
-    return result | {
-        "p": evidence.p,
-        "p_corrected": p_corrected,
-        "marker": LEVEL if evidence.p >= alpha else BETTER if is_better else WORSE,
-    }
 
 
 def _mean_and_se(values: Floats) -> tuple[float, float]:

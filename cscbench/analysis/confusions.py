@@ -39,7 +39,6 @@ class Confusion:
     unit: str = ""
     answers: Sequence[int] = ()  # for decisions that are not classes: each class's right one first
     details: dict[str, Any] = field(default_factory=dict)
-    losses: Floats | None = None  # by row, where all splits share one test set
     constants: dict[str, float] = field(default_factory=dict)  # of the cost's formulas
     # The test cost of the same decisions, if one of those had another value.
     repriced: Callable[[str, float], float] | None = None
@@ -91,7 +90,6 @@ def count_confusions(cells: pd.DataFrame, outputs: Outputs) -> list[Confusion]:
             }
             cell = dict(zip(_NAMES, values, strict=True))
             cell["details"] = outputs.details(key)
-            cell["losses"] = losses if cell["protocol"].startswith("given test set") else None
             if formulas and shared["constants"]:
                 decided = data.truth[rows], predictions, weights
                 cell["repriced"] = partial(_repriced, formulas, inputs, rows, shared, *decided)

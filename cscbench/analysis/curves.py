@@ -17,6 +17,7 @@ from cscbench.analysis.naming import key_of, method_names, with_variant
 from cscbench.analysis.series import BLOCK, CONTENDER, is_earlier
 from cscbench.errors import InputError, listed, unknown_name
 from cscbench.experiment import IMPORTED
+from cscbench.methods.registry import IGNORE_FEATURES
 from cscbench.store.outputs import Outputs
 
 COLUMNS = ["dataset", "cost", "protocol", "method", "quantity", "value", "is_default"]
@@ -45,7 +46,7 @@ def along_parameter(rows: pd.DataFrame, cells: pd.DataFrame, name: str | None) -
     names = method_names(lines)
     points = []
     for row, line, own in zip(rows.itertuples(), lines.itertuples(), settings, strict=True):
-        has_it = name in own and row.algo != "constant"
+        has_it = name in own and row.algo not in IGNORE_FEATURES
         method = names[key_of(line)]
         if not has_it and name in _tuned(row):
             method += f", tuned {name}"

@@ -1,117 +1,126 @@
-"""Who wins on one data set, who cannot be told apart from the winner, and what it saves."""
+"""The best learned method on one data set, and how it stands against every other way to decide."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import pandas as pd
+from cscbench.analysis.metrics import column_of, higher_is_better
+from cscbench.analysis.series import Series, best_of, fully_run, twin_of
+from cscbench.analysis.verdict import BETTER, Verdict, verdict
+from cscbench.experiment import POLICY
+from cscbench.methods.registry import IGNORE_FEATURES
 
-from cscbench.analysis.comparison import BETTER, LEVEL, WORSE
-from cscbench.analysis.naming import Key, key_of
-from cscbench.analysis.series import CONTENDER
+
+class Lead(NamedTuple):
+    """The winner against another, on the splits that both finished."""
+
+    other: Series
+    verdict: Verdict
+    amount: float  # negative if the other does better
+
+    @property
+    def is_sure(self) -> bool:
+        return self.verdict.marker == BETTER and self.amount > 0
 
 
 class Saving(NamedTuple):
-    """What the winner gains over another method, on the splits that both finished."""
-
-    other: Any  # that method's row, against the winner
-    amount: float  # negative if the other does better
-    share: float | None  # of the other's cost; None where a percentage would mislead
+    lead: Lead  # at a level that allows for the choice of the winner
+    alone: Lead  # as a table marks it
 
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    winner: Any
-    rivals: pd.DataFrame  # the other finished methods, best first, against the winner
-    over_twin: Saving | None
-    over_constant: Saving | None
+    winner: Series
+    metric: str
+    rivals: list[Lead]  # the other learned methods, best first
+    savings: list[Saving]  # over today's policy, and then over the best constant
+    twin: Lead | None  # the cost-blind one, which is also among the rivals
+    unlimited: Lead | None  # a constant that would be cheaper than that, but for a cap on misses
 
     @property
-    def equal(self) -> pd.DataFrame:
+    def equal(self) -> list[Lead]:
         """Those with the winner's very mean, over the same splits."""
-        rivals, n = self.rivals, self.winner.n
-        same_splits = (rivals["n"] == n) & (rivals["n_paired"] == n)
-        rounding = 1e-12 * abs(self.winner.mean)
-        return rivals[same_splits & (rivals["diff"].abs() <= rounding)]
+        n, mean = self.winner.count("ok"), self.winner.finished(column_of(self.metric)).mean()
+        same = [
+            lead for lead in self.rivals if lead.verdict.n_paired == lead.other.count("ok") == n
+        ]
+        return [lead for lead in same if abs(lead.amount) <= 1e-12 * abs(mean)]
 
     @property
-    def ahead(self) -> pd.DataFrame:
+    def ahead(self) -> list[Lead]:
         """Those that do better on shared splits, which only unequal splits allow."""
-        rivals = self.rivals.drop(self.equal.index)
-        return rivals[_leads(rivals["diff"], self.winner) < 0]
+        equal = {lead.other.key for lead in self.equal}
+        return [lead for lead in self.rivals if lead.amount < 0 and lead.other.key not in equal]
 
     @property
-    def strangers(self) -> pd.DataFrame:
+    def strangers(self) -> list[Lead]:
         """Those that share no split with the winner, as in one shard of a study."""
-        return self.rivals[self.rivals["n_paired"] == 0]
+        return [lead for lead in self.rivals if not lead.verdict.n_paired]
 
     @property
-    def favoured(self) -> pd.DataFrame:
-        """Those that the test finds better: a test of ranks may disagree with the means."""
-        return self.rivals[self.rivals["marker"] == BETTER]
-
-    @property
-    def level(self) -> pd.DataFrame:
-        return self.rivals[self.rivals["marker"] == LEVEL]
-
-    @property
-    def level_once_corrected(self) -> pd.DataFrame:
-        return self.rivals[(self.rivals["marker"] == WORSE) & ~self.rivals["survives"]]
-
-    @property
-    def untested(self) -> pd.DataFrame:
-        return self.rivals[self.rivals["marker"].isna()]
-
-    @property
-    def beats_all(self) -> bool:
-        return len(self.rivals) > 0 and bool((self.rivals["marker"] == WORSE).all())
+    def unbeaten(self) -> Lead | None:
+        """A way to decide without learning that does at least as well."""
+        return next((one.lead for one in self.savings if one.lead.amount <= 0), None)
 
     @property
     def is_clear(self) -> bool:
-        """Whether it beats every rival even by the corrected test, with Holm's adjustment."""
-        return self.beats_all and self.level_once_corrected.empty
+        """It must beat each other one, so these tests need no adjustment for their number."""
+        return all(lead.is_sure for lead in [*self.rivals, *(one.lead for one in self.savings)])
 
 
-def find(against_best: pd.DataFrame, against_twins: pd.DataFrame, has_gains: bool) -> Finding:
-    """From one data set's finished rows in two comparisons, which have a ``cost_blind`` column."""
-    is_winner = against_best["baseline"].isna()
-    [winner] = against_best[is_winner].itertuples()
-    rivals = against_best[~is_winner].sort_values(
-        "mean", ascending=not winner.higher_is_better, kind="stable"
-    )
+def find(
+    block: Sequence[Series],
+    metric: str,
+    test: str,
+    alpha: float,
+    cost_blind: frozenset[str],
+    plain: Series | None = None,
+) -> Finding | None:
+    """``plain`` takes one action for everyone. There is none if no learned method finished."""
+    finished = [series for series in block if series.count("ok")]
+    policy = [series for series in finished if series["algo"] == POLICY]
+    constants = [series for series in finished if series["algo"] in IGNORE_FEATURES]
+    learned = [series for series in finished if series["algo"] not in {POLICY, *IGNORE_FEATURES}]
+    if not learned or (winner := best_of(fully_run(learned), metric)) is None:
+        return None
+    sign = 1 if higher_is_better(metric) else -1
 
-    def saving(rows: pd.DataFrame) -> Saving | None:
-        if rows.empty or not (other := next(rows.itertuples())).n_paired:
-            return None
-        amount, theirs = _leads(other.diff, winner), other.baseline_mean + other.diff
-        from_zero = not (has_gains or winner.higher_is_better) and theirs > 0
-        return Saving(other, amount, amount / theirs if from_zero else None)
+    def lead_over(other: Series, level: float = alpha) -> Lead:
+        found = verdict(winner, other, metric, test, level)
+        return Lead(other, found, sign * found.diff + 0.0)
 
-    twin = _cost_blind_twin(winner, against_twins)
+    def saving_over(others: Sequence[Series]) -> list[Saving]:
+        leads = [lead for lead in map(lead_over, others) if lead.verdict.n_paired]
+        # Any of the methods might have come out best, so each has its share of alpha (Bonferroni).
+        least = sorted(leads, key=lambda lead: float(f"{lead.amount:.12g}"))[:1]
+        return [Saving(lead_over(lead.other, alpha / len(learned)), lead) for lead in least]
+
+    others = [series for series in learned if series is not winner]
+    others.sort(key=lambda series: -sign * series.finished(column_of(metric)).mean())
+    rivals, twin = list(map(lead_over, others)), _cost_blind_twin(winner, block, cost_blind)
+    over_constant, unlimited = saving_over([plain, *constants] if plain else constants), None
+    if "max miss" in winner["protocol"] and over_constant and over_constant[0].lead.other is plain:
+        unlimited, over_constant = over_constant[0].alone, saving_over(constants)
+        if over_constant and math.isclose(over_constant[0].lead.amount, unlimited.amount):
+            unlimited = None
     return Finding(
         winner,
+        metric,
         rivals,
-        over_twin=saving(_rows_of(twin, rivals)) if twin else None,
-        over_constant=saving(rivals[rivals["algo"] == "constant"]),
+        saving_over(policy) + over_constant,
+        next((lead for lead in rivals if lead.other is twin and lead.verdict.n_paired), None),
+        unlimited,
     )
 
 
-def _leads(differences: Any, winner: Any) -> Any:
-    """By how much the winner is better, given a rival's mean less its own."""
-    return -differences if winner.higher_is_better else differences
-
-
-def _cost_blind_twin(winner: Any, against_twins: pd.DataFrame) -> Key | None:
+def _cost_blind_twin(
+    winner: Series, block: Sequence[Series], cost_blind: frozenset[str]
+) -> Series | None:
     """A soft method's twin knows the costs too, so this may be the twin of its twin."""
-    method = key_of(winner)
-    for step in range(len(against_twins)):
-        [row] = _rows_of(method, against_twins).itertuples()
-        if row.cost_blind:
-            return method if step else None
-        if pd.isna(row.baseline):
+    method: Series | None = winner
+    for _ in block:
+        if method is None or method["algo"] in cost_blind:
             break
-        method = row.baseline, row.baseline_learner, row.baseline_variant
-    return None
-
-
-def _rows_of(method: Key, rows: pd.DataFrame) -> pd.DataFrame:
-    return rows[(rows[CONTENDER] == list(method)).all(axis=1)]
+        method = twin_of(method, block)
+    return method if method and method["algo"] in cost_blind else None

@@ -18,6 +18,7 @@ METRICS = {
     "error": Metric("Error rate"),
     "savings": Metric("Savings over the best constant guess", True),
     "gap": Metric("Gap from the oracle, as a share of the best constant guess's"),
+    "pooled-gap": Metric("Gap from the oracle, from the mean costs", column="pooled_gap"),
     "balanced-accuracy": Metric("Balanced accuracy", True, "balanced_accuracy"),
     "macro-f1": Metric("Macro F1", True, "macro_f1"),
     "micro-f1": Metric("Micro F1", True, "micro_f1"),
@@ -43,9 +44,12 @@ METRICS = {
     "escaped": Metric("Share of maximal answers outside the approximation"),
     "certified_cost": Metric("Certified cost"),
 }
+RELATIVE = ("savings", "gap", "pooled-gap")  # these have one scale on all data sets
+OF_COST = ("cost", *RELATIVE)
 UNDEFINED = {
     "savings": "savings need a positive cost of `constant` on the split",
     "gap": "a gap needs `constant` to cost more than the oracle on the split",
+    "pooled-gap": "a gap needs `constant` to cost more than the oracle",
 }
 SHARE = "share_"  # followed by an action's name: how often it was taken
 RECALL = "recall:"  # followed by a class

@@ -1,17 +1,20 @@
-"""Two-sided tests on the per-split differences between two methods."""
+"""Two-sided tests on the differences between two methods: over splits, periods or rows."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from scipy import special
 
-from cscbench.arrays import Floats
+from cscbench.arrays import Floats, Ints
 from cscbench.errors import InputError, unknown_name
-from cscbench.experiment import BACKTESTS
 
+DEFAULT_TEST = "corrected-t"
+TESTS = (DEFAULT_TEST, "paired-t", "wilcoxon")
 # How far two equal scores may differ, relative to their size, after floating-point arithmetic.
 ROUNDING = 1e-13
+FEWEST_PERIODS = 5
+# A few periods cannot show how alike neighbours are, so at least this much is assumed.
+LEAST_CORRELATION = 0.5
 _MOST_FOR_EXACT_P = 200
 
 
@@ -20,21 +23,64 @@ class Significance(NamedTuple):
     sign: int  # which way the test's statistic points; 0 if neither
 
 
-class Comparison(NamedTuple):
-    gaps: Floats
-    evidence: Significance | None = None  # None if the scores allow no test
-    p_corrected: float = np.nan
+class Estimate(NamedTuple):
+    """A mean difference. Its p and its interval come from one t distribution, so they agree."""
+
+    mean: float
+    variance: float
+    degrees: float  # of freedom
+
+    @property
+    def significance(self) -> Significance:
+        if self.variance == 0:
+            return Significance(float(self.mean == 0), int(np.sign(self.mean)))
+        statistic = abs(self.mean) / np.sqrt(self.variance)
+        p = 2 * special.stdtr(self.degrees, -statistic)
+        return Significance(float(p), int(np.sign(self.mean)))
+
+    def interval(self, alpha: float) -> tuple[float, float]:
+        reach = special.stdtrit(self.degrees, 1 - alpha / 2) * np.sqrt(self.variance)
+        return float(self.mean - reach), float(self.mean + reach)
 
 
-def compare(
-    scores: Floats, baseline: Floats, test: str, test_to_train: float, rounding: float = ROUNDING
-) -> Comparison:
-    """The one test behind every marker and verdict. The scores are paired by position."""
-    gaps = with_ties_restored(scores, baseline, rounding)
-    # Repeats that all gave the same two scores, as on a given test set, are one observation.
-    if len(gaps) < 2 or (np.ptp(scores) == 0 and np.ptp(baseline) == 0 and gaps.any()):
-        return Comparison(gaps)
-    return Comparison(gaps, TESTS[test](gaps, test_to_train), corrected_t(gaps, test_to_train).p)
+def over_splits(gaps: Floats, test_to_train: float = 0.0) -> Estimate:
+    """Nadeau and Bengio's resampled t-test. With no overlap, it is the plain paired t-test."""
+    n = len(gaps)
+    return Estimate(gaps.mean(), gaps.var(ddof=1) * (1 / n + test_to_train), n - 1)
+
+
+def over_periods(gaps: Floats) -> Estimate:
+    """For gaps in time order, whose correlation falls by a constant factor with each period."""
+    n, centred = len(gaps), gaps - gaps.mean()
+    measured = centred[1:] @ centred[:-1] / (centred @ centred or 1)
+    lags = np.abs(np.subtract.outer(np.arange(n), np.arange(n)))
+    # The mean has this share of one period's variance, and the gaps show only the rest.
+    share = np.mean(max(measured, LEAST_CORRELATION) ** lags)
+    return Estimate(gaps.mean(), centred.var() * share / (1 - share), n - 1)
+
+
+def over_rows(gaps: Floats, groups: Ints) -> Estimate:
+    """For (repeats, rows) gaps on one test set. Groups and repeats each add their variance.
+
+    A difference that a few groups make has few degrees of freedom, however many the others are:
+
+    >>> gaps = np.repeat([[1.0, 0.0]], [4, 996], axis=1)
+    >>> round(over_rows(gaps, np.arange(1000)).significance.p, 2)
+    0.11
+    """
+    mean, groups = gaps.mean(), np.unique(groups, return_inverse=True)[1]
+    squares = np.bincount(groups, gaps.mean(axis=0) - mean) ** 2 / gaps.shape[1] ** 2
+    count = len(squares)
+    variances, degrees = [squares.sum() * count / (count - 1)], [count - 1.0]
+    if squares.any():
+        degrees[0] = min(degrees[0], 1 / ((squares / squares.sum()) ** 2).sum())
+    if len(gaps) > 1:
+        variances.append(gaps.mean(axis=1).var(ddof=1) / len(gaps))
+        degrees.append(len(gaps) - 1)
+    if not (variance := sum(variances)):
+        return Estimate(mean, 0.0, count - 1)
+    # Satterthwaite's degrees of freedom for a sum of variances.
+    return Estimate(mean, variance, 1 / ((np.array(variances) / variance) ** 2 / degrees).sum())
 
 
 def differences(scores: Floats, baseline: Floats, rounding: float = ROUNDING) -> Floats:
@@ -62,53 +108,19 @@ def _noise(scores: Floats, baseline: Floats, rounding: float) -> Floats:
     return rounding * np.maximum(np.abs(scores), np.abs(baseline))
 
 
-def corrected_t(gaps: Floats, test_to_train: float) -> Significance:
-    """Nadeau and Bengio's resampled t-test, which allows for overlap between training sets."""
-    mean, n = gaps.mean(), len(gaps)
-    variance = gaps.var(ddof=1) * (1 / n + test_to_train)
-    if variance == 0:
-        return Significance(1.0 if mean == 0 else 0.0, int(np.sign(mean)))
-    statistic = mean / np.sqrt(variance)
-    return Significance(float(2 * special.stdtr(n - 1, -abs(statistic))), int(np.sign(mean)))
-
-
-def overlap(protocol: str, test_to_train: float, gaps: Floats) -> float:
-    """What the corrected test adds to 1 / n, for splits that are not independent.
-
-    Random splits share rows. A backtest's periods share none, but neighbours may be alike, and
-    with that term the test is Diebold and Mariano's (1995).
-    """
-    if not protocol.startswith(BACKTESTS):
-        return test_to_train
-    centred = gaps - gaps.mean()
-    if len(gaps) < 3 or not centred.any():
-        return 0.0
-    return 2 * max(float(centred[1:] @ centred[:-1] / (centred @ centred)), 0) / len(gaps)
-
-
-def interval(gaps: Floats, test_to_train: float, level: float = 0.95) -> tuple[float, float]:
-    """The means that the corrected test does not reject."""
-    error = np.sqrt(gaps.var(ddof=1) * (1 / len(gaps) + test_to_train))
-    reach = special.stdtrit(len(gaps) - 1, (1 + level) / 2) * error
-    return float(gaps.mean() - reach), float(gaps.mean() + reach)
-
-
-def paired_t(gaps: Floats, test_to_train: float) -> Significance:
-    return corrected_t(gaps, 0.0)
-
-
-def wilcoxon(gaps: Floats, test_to_train: float) -> Significance:
+def wilcoxon(gaps: Floats) -> Significance:
     """The signed-rank test. Its direction is that of the ranks, which may not be the mean's."""
-    from scipy import stats  # slow to import, and the other tests do without it
-
     if not gaps.any():
         return Significance(1.0, 0)
     nonzero = gaps[gaps != 0]
-    signed_ranks = np.sign(nonzero) * stats.rankdata(np.abs(nonzero))
+    _, places, counts = np.unique(np.abs(nonzero), return_inverse=True, return_counts=True)
+    signed_ranks = np.sign(nonzero) * (counts.cumsum() - (counts - 1) / 2)[places]
     # scipy's exact p allows for ties and zeros only up to 13 differences.
     if len(nonzero) <= _MOST_FOR_EXACT_P:
         p = _exact_p(signed_ranks)
     else:
+        from scipy import stats  # slow to import
+
         p = stats.wilcoxon(nonzero).pvalue
     return Significance(float(p), int(np.sign(signed_ranks.sum())))
 
@@ -122,11 +134,13 @@ def _exact_p(signed_ranks: Floats) -> float:
     return min(1.0, 2 * min(chances[: observed + 1].sum(), chances[observed:].sum()))
 
 
-TESTS: dict[str, Callable[[Floats, float], Significance]] = {
-    "paired-t": paired_t,
-    "corrected-t": corrected_t,
-    "wilcoxon": wilcoxon,
-}
+def fewest_for_wilcoxon(alpha: float) -> int:
+    """Winning every one of n times has the two-sided p of 2 / 2^n.
+
+    >>> fewest_for_wilcoxon(0.05)
+    6
+    """
+    return int(np.log2(2 / alpha)) + 1
 
 
 def check_test(test: str, alpha: float) -> None:

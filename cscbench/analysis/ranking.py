@@ -1,7 +1,6 @@
 """Rank the methods across data sets: one ranking for each cost and protocol."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 
@@ -9,15 +8,12 @@ import numpy as np
 import pandas as pd
 
 from cscbench.analysis import paired, ranks
-from cscbench.analysis.caution import LABEL_METRICS
-from cscbench.analysis.comparison import BETTER, LEVEL, WORSE, paired_test
-from cscbench.analysis.metrics import column_of, higher_is_better
 from cscbench.analysis.naming import Key, earlier_versions, method_names
-from cscbench.analysis.scored import comparable, scored_blocks
-from cscbench.analysis.series import Series
+from cscbench.analysis.ranked_tables import Finished, RankedTable, ranked_tables, shared_splits
+from cscbench.analysis.scored import scored_blocks
+from cscbench.analysis.verdict import BETTER, LEVEL, WORSE, Verdict, verdict
 from cscbench.experiment import POLICY
-
-Finished = dict[str, dict[Key, Series]]  # by data set
+from cscbench.methods.registry import IGNORE_FEATURES
 
 
 @dataclass(frozen=True)
@@ -39,6 +35,7 @@ class Ranking:
     p_holm: pd.DataFrame
     groups: list[list[str]]  # within one, no two methods can be told apart
     tallies: dict[tuple[str, str], tuple[int, int, int]]  # the first's wins, ties and losses
+    paired_over: list[str]  # what those tests took as their observations
     methods_left_out: list[str]
     data_left_out: list[str]
     earlier_data: list[str]  # earlier versions are no further evidence
@@ -48,95 +45,57 @@ class Ranking:
 
 
 def rankings(
-    cells: pd.DataFrame, metric: str | None = None, test: str = "paired-t", alpha: float = 0.05
+    cells: pd.DataFrame,
+    metric: str | None = None,
+    test: str = paired.DEFAULT_TEST,
+    alpha: float = 0.05,
 ) -> list[Ranking]:
     """There is none for a cost under which no two methods finished the same two data sets.
 
     ``test`` decides the wins, ties and losses on each data set.
     """
     paired.check_test(test, alpha)
-    tables: dict[tuple[str, str, str, bool], list[list[Series]]] = {}
-    for block, name in scored_blocks(cells, metric):
-        if block[0]["data_tag"]:
-            continue
-        for part in comparable([series for series in block if not series.tag], name):
-            of_orders = name in LABEL_METRICS and part[0].predicts == "order"
-            key = part[0]["cost"], part[0]["protocol"], name, of_orders
-            tables.setdefault(key, []).append(part)
-    found = []
-    for (cost, protocol, name, _), blocks in tables.items():
-        table = cells[(cells["cost"] == cost) & (cells["protocol"] == protocol)]
-        if finished := _largest_complete_table(blocks):
-            found.append(_ranking(blocks, finished, table, name, test, alpha))
-    return found
-
-
-def _largest_complete_table(blocks: Sequence[Sequence[Series]]) -> Finished:
-    """Ranks need every method on every data set, so what has holes or failures is left out."""
-    finished = {
-        block[0]["dataset"]: {s.key: s for s in block if s.count("ok") and not s.count("failed")}
-        for block in blocks
-    }
-    methods = list(dict.fromkeys(key for row in finished.values() for key in row))
-    covered = {key: [name for name, row in finished.items() if key in row] for key in methods}
-    common = [name for name, row in finished.items() if len(row) == len(methods)]
-    best: Finished = {}
-    most = 0, 0
-    for datasets in dict.fromkeys(map(tuple, [common, *covered.values()])):
-        keys = [key for key in methods if set(datasets) <= set(covered[key])]
-        table = {name: {key: finished[name][key] for key in keys} for name in datasets}
-        table = {name: row for name, row in table.items() if row and _shared_trials(row)}
-        size = len(keys) * len(table), len(table)
-        if min(len(keys), len(table)) > 1 and size > most:
-            best, most = table, size
-    return best
-
-
-def _shared_trials(row: dict[Key, Series]) -> set[str]:
-    return set.intersection(*(set(series.finished("trial")) for series in row.values()))
-
-
-def _means(row: dict[Key, Series], metric: str) -> list[float]:
-    shared, column = _shared_trials(row), column_of(metric)
     return [
-        series.finished(column)[[trial in shared for trial in series.finished("trial")]].mean()
-        for series in row.values()
+        _ranking(table, cells, test, alpha) for table in ranked_tables(scored_blocks(cells, metric))
     ]
 
 
-def _ranking(
-    blocks: Sequence[Sequence[Series]],
-    finished: Finished,
-    cells: pd.DataFrame,
-    metric: str,
-    test: str,
-    alpha: float,
-) -> Ranking:
-    keys, names = list(next(iter(finished.values()))), method_names(cells)
-    means = np.array([_means(row, metric) for row in finished.values()])
-    losses = -means if higher_is_better(metric) else means
-    ranked = ranks.ranks_of(losses)
+def _ranking(table: RankedTable, cells: pd.DataFrame, test: str, alpha: float) -> Ranking:
+    blocks, finished, metric, keys = table.blocks, table.finished, table.metric, table.keys
+    cost, protocol = blocks[0][0]["cost"], blocks[0][0]["protocol"]
+    cells = cells[(cells["cost"] == cost) & (cells["protocol"] == protocol)]
+    names, ranked = method_names(cells), table.ranks
     order = np.argsort(ranked.mean(axis=0), kind="stable")
     shown = {names[keys[position]]: keys[position] for position in order}
     methods = list(shown)
     statistic, p = ranks.friedman(ranked)
-    plain, adjusted = ranks.pairwise_wilcoxon(losses[:, order])
+    plain, adjusted = ranks.pairwise_wilcoxon(table.losses[:, order])
     runs = ranks.level_runs((adjusted < alpha) & (p < alpha))
     absent = [block[0]["dataset"] for block in blocks if block[0]["dataset"] not in finished]
     present = dict.fromkeys(series.key for block in blocks for series in block)
     earlier_data, earlier_methods = earlier_versions(cells)
+    verdicts = {
+        (first, second): [
+            verdict(row[shown[first]], row[shown[second]], metric, test, alpha)
+            for row in finished.values()
+        ]
+        for first, second in combinations(shown, 2)
+    }
     return Ranking(
-        *(blocks[0][0]["cost"], blocks[0][0]["protocol"], metric, test, alpha),
+        *(cost, protocol, metric, test, alpha),
         keys=shown,
-        scores=pd.DataFrame(means[:, order], list(finished), methods),
-        n_splits=pd.Series({name: len(_shared_trials(row)) for name, row in finished.items()}),
+        scores=pd.DataFrame(table.means[:, order], list(finished), methods),
+        n_splits=pd.Series({name: len(shared_splits(row)) for name, row in finished.items()}),
         mean_ranks=pd.Series(ranked.mean(axis=0)[order], methods),
         friedman_statistic=statistic,
         friedman_p=p,
         p_wilcoxon=pd.DataFrame(plain, methods, methods),
         p_holm=pd.DataFrame(adjusted, methods, methods),
         groups=[methods[run.start : run.stop] for run in runs],
-        tallies=_tallies(finished, shown, metric, test, alpha),
+        tallies=_tallies(verdicts),
+        paired_over=sorted(
+            {v.paired_over for own in verdicts.values() for v in own if v.paired_over}
+        ),
         methods_left_out=[names[key] for key in present if key not in keys],
         data_left_out=absent,
         earlier_data=earlier_data,
@@ -156,7 +115,7 @@ def with_nemenyi(ranking: Ranking) -> Ranking:
 
 def _baselines(finished: Finished) -> set[Key]:
     everyone = next(iter(finished.values())).values()
-    usual = {"constant", POLICY, *(series["twin"] for series in everyone)}
+    usual = {*IGNORE_FEATURES, POLICY, *(series["twin"] for series in everyone)}
     return {
         series.key
         for series in everyone
@@ -165,14 +124,11 @@ def _baselines(finished: Finished) -> set[Key]:
 
 
 def _tallies(
-    finished: Finished, shown: dict[str, Key], metric: str, test: str, alpha: float
+    verdicts: dict[tuple[str, str], list[Verdict]],
 ) -> dict[tuple[str, str], tuple[int, int, int]]:
     tallies = {}
-    for first, second in combinations(shown, 2):
-        marks = Counter(
-            paired_test(row[shown[first]], row[shown[second]], metric, test, alpha).get("marker")
-            for row in finished.values()
-        )
+    for (first, second), own in verdicts.items():
+        marks = Counter(one.marker for one in own)
         tallies[first, second] = marks[BETTER], marks[LEVEL], marks[WORSE]
         tallies[second, first] = marks[WORSE], marks[LEVEL], marks[BETTER]
     return tallies

@@ -45,7 +45,7 @@ def pairwise_wilcoxon(scores: Floats) -> tuple[Floats, Floats]:
     """Two symmetric matrices: each pair's p, and that after Holm's adjustment over all pairs."""
     k = scores.shape[1]
     gaps = (paired.with_ties_restored(*pair) for pair in combinations(scores.T, 2))
-    p_values = np.array([paired.wilcoxon(pair, 0).p for pair in gaps])
+    p_values = np.array([paired.wilcoxon(pair).p for pair in gaps])
     first, second = np.triu_indices(k, 1)
     plain, adjusted = np.ones((2, k, k))
     for matrix, values in ((plain, p_values), (adjusted, paired.holm(p_values))):

@@ -1,56 +1,78 @@
 """Costs relative to the best constant guess and to an oracle, so that data sets can be averaged."""
 
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Mapping
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from cscbench.analysis.paired import ROUNDING
-from cscbench.arrays import Floats
+from cscbench.analysis.series import BLOCK
+from cscbench.arrays import Array, Floats
+from cscbench.methods.registry import IGNORE_FEATURES
 from cscbench.store.objectives import stored_objective
 from cscbench.store.outputs import Outputs
 
-RELATIVE = ("savings", "gap")
 
-
-def over_actions(
-    outputs: Outputs, dataset: str, draw: str, reduce: Callable[..., Floats]
-) -> Floats:
-    """For each row, such a summary as ``np.min`` of what its actions cost."""
+def _lowest_costs(outputs: Outputs, dataset: str, draw: str) -> Floats:
     objective = stored_objective(outputs, dataset, draw, "multiclass")
     if objective.matrix is None:
-        return reduce(objective.costs(np.arange(len(objective.dataset))), axis=1)
-    values, weights = reduce(objective.matrix, axis=1), objective.dataset.weights
+        return objective.costs(np.arange(len(objective.dataset))).min(axis=1)
+    values, weights = objective.matrix.min(axis=1), objective.dataset.weights
     return values[objective.dataset.y] * (1 if weights is None else weights)
 
 
 def relative_costs(cells: pd.DataFrame, outputs: Outputs) -> pd.DataFrame:
-    """``savings`` and ``gap`` for each cell. They are missing where a divisor is not positive."""
+    """For each cell, the costs of ``constant`` and the oracle, and its savings and gap."""
     is_priced = (cells["status"] == "ok") & (cells["task"] == "multiclass")
-    constants = cells[is_priced & (cells["algo"] == "constant")].sort_values("variant_run")
-    constants = constants.drop_duplicates("trial", keep="last").set_index("trial")
+    constants = cells[is_priced & cells["algo"].isin(IGNORE_FEATURES)].sort_values("variant_run")
+    constants = constants.drop_duplicates("split_key", keep="last").set_index("split_key")
     if constants.empty:
         return pd.DataFrame(index=cells.index)
-    lowest = cache(lambda dataset, draw: over_actions(outputs, dataset, draw, np.min))
+    lowest = cache(partial(_lowest_costs, outputs))
     oracles = {
         trial.Index: lowest(trial.dataset_id, trial.draw_id)[
             outputs.test_rows(trial.split_id)
         ].mean()
         for trial in constants.itertuples()
     }
-    constant = cells["trial"].map(constants["test_cost"])
-    return pd.DataFrame(relative(cells["test_cost"], constant, cells["trial"].map(oracles)))
+    constant, oracle = (cells["split_key"].map(one) for one in (constants["test_cost"], oracles))
+    found = relative(cells["test_cost"], constant, oracle)
+    return pd.DataFrame(found | {"constant_cost": constant, "oracle_cost": oracle})
 
 
 def relative(cost: Any, constant: Any, oracle: Any) -> dict[str, Any]:
-    """
+    """They are missing where a divisor is not positive.
+
     >>> {name: float(value) for name, value in relative(4, 10, 2).items()}
     {'savings': 0.6, 'gap': 0.25}
     """
-    room = constant - oracle
     return {
         "savings": 1 - cost / np.where(constant > 0, constant, np.nan),
-        "gap": (cost - oracle) / np.where(room > ROUNDING * abs(constant), room, np.nan),
+        "gap": (cost - oracle) / _room(constant, oracle),
     }
+
+
+def with_pooled_gap(cells: pd.DataFrame) -> pd.DataFrame:
+    """All splits share one divisor, so the mean over them is the gap of the mean costs."""
+    if "oracle_cost" not in cells:
+        return cells
+    yardsticks = ["constant_cost", "oracle_cost"]
+    splits = cells.dropna(subset=yardsticks).drop_duplicates([*BLOCK, "split"])
+    means = cells[BLOCK].join(splits.groupby(BLOCK)[yardsticks].mean(), on=BLOCK)
+    room = _room(*(means[name].to_numpy() for name in yardsticks))
+    return cells.assign(room=room, pooled_gap=(cells["test_cost"] - cells["oracle_cost"]) / room)
+
+
+def per_unit_of_cost(metric: str, columns: Mapping[str, Array]) -> Floats:
+    """For each cell, by how much a relative metric moves when the cost rises by 1."""
+    if metric == "savings":
+        return -1 / columns["constant_cost"]
+    if metric == "gap":
+        return 1 / _room(columns["constant_cost"], columns["oracle_cost"])
+    return 1 / columns["room"]
+
+
+def _room(constant: Any, oracle: Any) -> Any:
+    return np.where(constant - oracle > ROUNDING * abs(constant), constant - oracle, np.nan)

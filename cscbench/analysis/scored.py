@@ -11,6 +11,7 @@ from cscbench.analysis.caution import (
     with_one_element_sets,
 )
 from cscbench.analysis.metrics import UNDEFINED, check_metric, column_of
+from cscbench.analysis.relative import with_pooled_gap
 from cscbench.analysis.series import BLOCK, CONTENDER, Series, blocks
 from cscbench.errors import InputError, listed
 
@@ -28,6 +29,8 @@ def scored_blocks(cells: pd.DataFrame, metric: str | None) -> Iterator[tuple[lis
         raise InputError(f"the frame lacks {listed(missing)}. Pass all of what run or export gave.")
     if has_cautious_cells(cells) or (metric or "").replace("-", "_") in CAUTIOUS_METRICS:
         cells = with_one_element_sets(cells)
+    if (metric or "").replace("_", "-") == "pooled-gap":
+        cells = with_pooled_gap(cells)
     if metric:
         metric = check_metric(metric, cells)
         cells = _skipped_where_lacking(cells, metric)

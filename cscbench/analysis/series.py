@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cscbench.analysis.metrics import column_of, higher_is_better
-from cscbench.arrays import Array, Floats
+from cscbench.arrays import Array, Ints
 from cscbench.errors import InputError
 
 BLOCK = ["cost", "protocol", "dataset"]
@@ -46,18 +46,27 @@ class Series:
     def count(self, status: str) -> int:
         return int(np.count_nonzero(self.columns["status"] == status))
 
-    def paired_with(self, other: "Series", name: str) -> tuple[Floats, Floats]:
-        """Both series' values, on the trials (split and cost draw) that both have finished."""
-        trials = self.finished("trial"), other.finished("trial")
-        _, mine, theirs = np.intersect1d(*trials, return_indices=True)
-        values = self.finished(name)[mine], other.finished(name)[theirs]
-        known = ~(pd.isna(values[0]) | pd.isna(values[1]))
-        return values[0][known], values[1][known]
+    def shared_with(self, other: "Series", name: str) -> tuple[Ints, Ints]:
+        """Where each has the splits on which both have this value, in the order of the splits."""
+        known = [
+            np.flatnonzero((one.columns["status"] == "ok") & ~pd.isna(one.columns[name]))
+            for one in (self, other)
+        ]
+        keys = self.columns["split_key"][known[0]], other.columns["split_key"][known[1]]
+        _, mine, theirs = np.intersect1d(*keys, return_indices=True)
+        order = np.argsort(self.columns["split"][known[0][mine]])
+        return known[0][mine][order], known[1][theirs][order]
 
 
 def texts(cells: pd.DataFrame, name: str) -> pd.Series:
     """A column of text. A file that was exported earlier may lack it, or have blanks in it."""
     return cells[name].astype(object).fillna("") if name in cells else pd.Series("", cells.index)
+
+
+def split_keys(cells: pd.DataFrame) -> pd.Series:
+    """Equal for cells with the same rows and costs. A trial also has the same tuning."""
+    keys = texts(cells, "split_key")
+    return keys.where(keys != "", cells["trial"])
 
 
 def data_names(rows: pd.DataFrame) -> list[str]:
@@ -83,7 +92,8 @@ def blocks(cells: pd.DataFrame) -> Iterator[list[Series]]:
     names = [*BLOCK, *CONTENDER, "twin", "message", "cost_note", "label", "predicts"]
     names += ["source", "warning", "data_tag", "method_tag"]
     cells = cells.assign(**{name: texts(cells, name) for name in names})
-    cells = cells.drop_duplicates([*BLOCK, *CONTENDER, "trial"])
+    cells = cells.assign(split_key=split_keys(cells))
+    cells = cells.drop_duplicates([*BLOCK, *CONTENDER, "split_key"])
     if (repeats := cells.duplicated([*BLOCK, *CONTENDER, "split"])).any():
         raise InputError(
             f"these cells hold two different runs named {cells['dataset'][repeats].iloc[0]!r}, "

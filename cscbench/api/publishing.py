@@ -11,6 +11,9 @@ import pandas as pd
 from cscbench import __version__
 from cscbench.analysis import curves
 from cscbench.analysis.comparison import compare_cells
+from cscbench.analysis.paired import DEFAULT_TEST
+from cscbench.analysis.plain_constants import plain_constants
+from cscbench.analysis.series import Series
 from cscbench.api.results import chosen_cells, open_beside, read_confusions, store_of
 from cscbench.data import catalog
 from cscbench.errors import InputError, unknown_name
@@ -32,7 +35,7 @@ def report_page(
     store: str | Path | pd.DataFrame = DEFAULT_STORE,
     *,
     baseline: str | None = None,
-    test: str = "paired-t",
+    test: str = DEFAULT_TEST,
     alpha: float = 0.05,
     volume: int | None = None,
     **filters: Any,
@@ -54,7 +57,7 @@ def plot(
     *,
     baseline: str | None = None,
     metric: str | None = None,
-    test: str = "paired-t",
+    test: str = DEFAULT_TEST,
     alpha: float = 0.05,
     columns: int | None = None,
     along: str | None = None,
@@ -133,7 +136,15 @@ def _results(
     cells = chosen_cells(store, baseline, metric, **filters)
     cost_blind = {entry.name: entry.cost_blind for entry in ENTRIES}
     confusions = cache(partial(read_confusions, cells))
-    return Results(cells, confusions, cost_blind, baseline, metric, test, alpha)
+    plain = cache(partial(_plain_constants, cells))
+    return Results(cells, confusions, cost_blind, baseline, metric, test, alpha, plain)
+
+
+def _plain_constants(cells: pd.DataFrame) -> dict[tuple[str, ...], Series]:
+    if store_of(cells) is None:
+        return {}
+    with open_beside(cells) as (stored, outputs):
+        return plain_constants(stored, outputs)
 
 
 def _catalog_entries(cells: pd.DataFrame) -> dict[str, catalog.Entry]:

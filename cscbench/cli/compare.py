@@ -93,7 +93,7 @@ def _print_in_colour(table: str) -> None:
     from rich.console import Console
     from rich.text import Text
 
-    from cscbench.analysis.comparison import BETTER, WORSE
+    from cscbench.analysis.verdict import BETTER, WORSE
 
     text = Text(table)
     text.highlight_words([BETTER], "bold green")

@@ -113,9 +113,9 @@ _TESTING = [
     ),
     click.option(
         "--test",
-        type=click.Choice(["paired-t", "corrected-t", "wilcoxon"]),
-        default="paired-t",
-        help="The significance test.",
+        type=click.Choice(["corrected-t", "paired-t", "wilcoxon"]),
+        default="corrected-t",
+        help="The significance test. The default suits how the rows were split.",
         show_default=True,
     ),
     click.option("--alpha", default=0.05, show_default=True, help="The significance level."),

@@ -1,4 +1,4 @@
-"""A table with a title and notes, and its text, Markdown and LaTeX forms.
+"""A table with a title and notes, and its text and Markdown forms.
 
 Everything in a ``Section`` is plain text. Each format escapes it, so users' names stay text.
 """
@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from tabulate import tabulate
 
-from cscbench.report.text import for_latex, for_markdown, printable
+from cscbench.report.text import for_markdown, printable
 
 NOTE_WIDTH = 80
 
@@ -47,20 +47,6 @@ def as_markdown(section: Section) -> str:
     notes = "\n".join(f"- {for_markdown(note)}" for note in section.notes)
     title = section.title and f"**{for_markdown(section.title)}**"
     return _paragraphs(title, _grid(section, "pipe", for_markdown, "**{}**"), notes)
-
-
-def as_latex(section: Section) -> str:
-    """A ``table`` environment, which needs the booktabs package."""
-    tabular = _grid(section, "latex_raw", for_latex)
-    for rule in ("toprule", "midrule", "bottomrule"):
-        tabular = tabular.replace("\n\\hline\n", f"\n\\{rule}\n", 1)
-    notes = "".join(f"{for_latex(note)}\\par\n" for note in section.notes)
-    caption = section.title and f"\\caption{{{for_latex(section.title)}}}\n"
-    return (
-        f"\\begin{{table}}[htbp]\n\\centering\\footnotesize\\setlength{{\\tabcolsep}}{{3pt}}\n"
-        f"{caption}{tabular}\n"
-        f"\\par\\smallskip\\raggedright\n{notes}\\end{{table}}"
-    )
 
 
 def _grid(section: Section, style: str, escape: Callable[[str], str], bold: str = "{}") -> str:

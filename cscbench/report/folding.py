@@ -1,14 +1,13 @@
-"""Fold a table until it fits 80 columns, or a printed page."""
+"""Fold a table until it fits 80 columns."""
 
 import re
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from cscbench.report.document import NOTE_WIDTH, Section
 
-ROWS_ON_A_PAGE = 36
 _SHORTEST_LINE = 14
 _GAP = 2  # between columns, and again beside a header
 
@@ -55,19 +54,6 @@ def for_a_terminal(section: Section) -> list[Section]:
         if section.grouped and excess(widths_of(section)) > 0:
             section = step(section)
     return narrowed(section)
-
-
-def for_a_page(section: Section) -> Iterator[Section]:
-    """A LaTeX float cannot break, so a long table becomes several."""
-    for part in for_a_terminal(section):
-        starts = range(0, max(len(part.rows), 1), ROWS_ON_A_PAGE)
-        for start in starts:
-            yield replace(
-                part,
-                title=part.title if start == 0 else "",
-                rows=part.rows[start : start + ROWS_ON_A_PAGE],
-                notes=part.notes if start == starts[-1] else [],
-            )
 
 
 def _with_group_lines(section: Section) -> Section:

@@ -5,34 +5,45 @@ from typing import Any
 
 import pandas as pd
 
-from cscbench.analysis.comparison import BEST, BETTER, LEVEL, WORSE, is_ours, win_tie_loss
+from cscbench.analysis.comparison import BEST, is_ours, over_data_sets, win_tie_loss
 from cscbench.analysis.naming import key_of, method_names, with_variant
-from cscbench.analysis.naming import method_label as method_label
+from cscbench.analysis.paired import DEFAULT_TEST, fewest_for_wilcoxon
 from cscbench.analysis.series import data_names
-from cscbench.experiment import BACKTESTS
+from cscbench.analysis.verdict import BETTER, LEVEL, WORSE
 
 OTHER_LEARNER = "†"
-_MOST_NAMED = 4
 ABOUT_TAGS = (
     "A tag after # marks results from an earlier version of that data, method, cost or "
     "protocol. They are never pooled. Earlier data and methods enter no tally, rank or finding."
 )
-TEST_NAMES = {
+_TEST_NAMES = {
     "paired-t": "paired t-test",
     "corrected-t": "corrected resampled t-test",
     "wilcoxon": "Wilcoxon signed-rank test",
+}
+_OVER = {
+    "rows": "paired t-test over the test rows",
+    "groups": "paired t-test over the test groups",
+    "periods": "t-test for correlated periods",
 }
 
 
 def footnotes(table: pd.DataFrame) -> list[str]:
     return [
         *_tallies(table),
+        *_over_data_sets(table),
         *legend(table),
-        *survivors(table),
-        *cautions(table),
+        *about_baselines(table),
+        *_untested(table),
         *_gaps(table),
-        *about_the_inputs(table),
+        *_about_the_inputs(table),
     ]
+
+
+def name_of_test(test: str, paired_over: Iterable[str | None]) -> str:
+    """The default test takes the form that suits the splits."""
+    forms = [_OVER.get(over, _TEST_NAMES[test]) for over in paired_over if isinstance(over, str)]
+    return " or the ".join(dict.fromkeys(forms)) or _TEST_NAMES[test]
 
 
 def has_tags(table: pd.DataFrame) -> bool:
@@ -40,58 +51,54 @@ def has_tags(table: pd.DataFrame) -> bool:
     return bool(names.str.contains(r"#\w+$").any())
 
 
+def _pair(table: pd.DataFrame, method: str, baseline: str) -> str:
+    return f"{baseline} vs {method}" if is_ours(table) else f"{method} vs {baseline}"
+
+
 def _tallies(table: pd.DataFrame) -> Iterator[str]:
     names = method_names(table)
     for marker, subject in (("marker", ""), ("error_marker", " on error")):
         for row in win_tie_loss(table, marker).itertuples():
-            pair = [names[key_of(row)], row.baseline][:: -1 if is_ours(table) else 1]
-            yield f"{' vs '.join(pair)}{subject}: win/tie/loss {row.wins}/{row.ties}/{row.losses}"
+            pair = _pair(table, names[key_of(row)], row.baseline)
+            yield f"{pair}{subject}: win/tie/loss {row.wins}/{row.ties}/{row.losses}"
+
+
+def _over_data_sets(table: pd.DataFrame) -> Iterator[str]:
+    names, overall = method_names(table), over_data_sets(table)
+    for row in overall.dropna(subset="marker").itertuples():
+        pair = _pair(table, names[key_of(row)], row.against)
+        result = f"{row.marker} (Wilcoxon, p = {row.p:.2g})"
+        yield f"{pair} over all {row.n_datasets} data sets: {result}"
+    if overall["marker"].isna().all() and (overall["n_datasets"] > 1).any():
+        fewest = fewest_for_wilcoxon(table["alpha"].iloc[0])
+        yield f"A test over all the data sets needs {fewest} of them."
 
 
 def legend(table: pd.DataFrame) -> Iterator[str]:
     """What the markers mean."""
-    if table["marker"].notna().any():
-        first = table.dropna(subset="marker").iloc[0]
-        side = (
-            f"{first['against']} against each method" if is_ours(table) else "Against the baseline"
-        )
-        yield f"{side}, by the {TEST_NAMES[first['test']]} at {first['alpha']:g}:"
-        yield (
-            f"{BETTER} significantly better, {LEVEL} no significant difference, "
-            f"{WORSE} significantly worse."
-        )
-
-
-def survivors(table: pd.DataFrame, advise: bool = True) -> Iterator[str]:
-    """How many marks hold under the stricter test, and which, if they are few."""
-    if not (total := int(table["marker"].isin([BETTER, WORSE]).sum())):
+    if (tested := table.dropna(subset="marker")).empty:
         return
-    rows, names = list(table[table["survives"]].itertuples()), method_names(table)
-    which = ""
-    if 0 < len(rows) < total and len(rows) <= _MOST_NAMED:
-        which = f": {', '.join(f'{names[key_of(row)]} on {row.dataset}' for row in rows)}"
-    advice = (
-        "Report them as significant."
-        if len(rows) == total
-        else f"Report {'the others' if rows else 'them'} as uncorrected."
-    )
+    first = tested.iloc[0]
+    side = f"{first['against']} against each method" if is_ours(table) else "Against the baseline"
+    test = name_of_test(first["test"], tested["paired_over"])
+    yield f"{side}, by the {test} at {first['alpha']:g}:"
     yield (
-        f"{len(rows)} of {total} significant marks survive the corrected test with Holm's "
-        f"adjustment{which}."
+        f"{BETTER} significantly better, {LEVEL} no significant difference, "
+        f"{WORSE} significantly worse."
     )
-    if advise:
-        yield advice
+    if first["test"] != DEFAULT_TEST and (total := (tested["marker"] != LEVEL).sum()):
+        yield (
+            f"{tested['survives'].sum()} of {total} significant marks survive the corrected test "
+            "with Holm's adjustment."
+        )
 
 
-def cautions(table: pd.DataFrame) -> Iterator[str]:
-    first = table.iloc[0]
+def about_baselines(table: pd.DataFrame) -> Iterator[str]:
     if (table["against"] == BEST).any():
         yield (
             "The baseline is the best of the methods with the most splits. It was chosen on these "
             "same scores, which flatters it."
         )
-    if (table["baseline"].notna() & table["marker"].isna()).any():
-        yield "No mark: a test needs two or more shared splits, on which the scores vary."
     if table["learners_differ"].any():
         others = table.loc[table["learners_differ"]].itertuples()
         names = (
@@ -101,13 +108,11 @@ def cautions(table: pd.DataFrame) -> Iterator[str]:
             f"{OTHER_LEARNER} The baseline's learner, or its parameters, differ, which may explain "
             f"the difference: {', '.join(dict.fromkeys(names))}."
         )
-    if first["protocol"].startswith(BACKTESTS) and table["marker"].notna().any():
-        yield (
-            "Each period is one observation. The corrected test is Diebold and Mariano's, which "
-            "allows for neighbouring periods being alike."
-        )
-    if first["protocol"].startswith("given test set") and table["n"].max() > 1:
-        yield "All repeats share one test set: errors and marks reflect the seeds, not the data."
+
+
+def _untested(table: pd.DataFrame) -> Iterator[str]:
+    rows = table[table["untested"] != ""].drop_duplicates(["dataset", "untested"])
+    yield from _with_datasets((f"No mark: {row.untested}", row) for row in rows.itertuples())
 
 
 def _gaps(table: pd.DataFrame) -> Iterator[str]:
@@ -134,11 +139,17 @@ def _gaps(table: pd.DataFrame) -> Iterator[str]:
     yield from _with_datasets(notes)
 
 
-def about_the_inputs(table: pd.DataFrame) -> Iterator[str]:
+def about_synthetic_data(table: pd.DataFrame) -> Iterator[str]:
+    for name in table.loc[table["synthetic"].eq(True), "dataset"].unique():
+        yield f"{name} is synthetic data."
+
+
+def _about_the_inputs(table: pd.DataFrame) -> Iterator[str]:
     rows = list(table.drop_duplicates("dataset").itertuples())
-    yield from _with_datasets((row.warning, row) for row in rows if row.warning)
+    said = {reason.lower() for reason in table["untested"]} | {""}
+    yield from _with_datasets((r.warning, r) for r in rows if r.warning.lower() not in said)
     yield from _with_datasets((f"Cost: {row.cost_note}", row) for row in rows if row.cost_note)
-    yield from (f"{row.dataset} is synthetic data." for row in rows if row.synthetic)
+    yield from about_synthetic_data(table)
     if has_tags(table):
         yield ABOUT_TAGS
     plain = data_names(table.drop_duplicates("dataset"))

@@ -6,12 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from cscbench.analysis.comparison import TABLE, over_data_sets
 from cscbench.analysis.naming import key_of
 from cscbench.analysis.ranking import Ranking
 from cscbench.errors import InputError, unknown_name
-from cscbench.report.document import Section, as_latex, as_markdown, as_text, with_stars
-from cscbench.report.folding import for_a_page, for_a_terminal
-from cscbench.report.paper_latex import paper_latex
+from cscbench.report.document import Section, as_markdown, as_text, with_stars
+from cscbench.report.folding import for_a_terminal
+from cscbench.report.latex import as_latex
 from cscbench.report.ranking import ranking_record, ranking_sections
 from cscbench.report.tables import LAYOUTS, ceiling_sections, sections
 from cscbench.report.text import as_json, for_spreadsheet
@@ -54,6 +55,8 @@ def render(
     if format == "json":
         scored = comparisons["n"] > 0
         parts = {"comparisons": comparisons[scored], "not_run": comparisons[~scored]}
+        tested = [over_data_sets(table) for _, table in comparisons.groupby(TABLE, sort=False)]
+        parts["over_data_sets"] = pd.concat(tested)
         parts |= {} if choices is None else {"choices": choices}
         ranked = {} if rankings is None else {"rankings": list(map(ranking_record, rankings))}
         laid_out = {"tables": list(map(_table_record, tables))} if tables else {}
@@ -62,16 +65,12 @@ def render(
     tables += [] if choices is None else ceiling_sections(choices, comparisons)
     if format == "markdown":
         return "\n\n".join(map(as_markdown, tables)) + "\n"
-    fit = _in_a_terminal if format == "table" else _on_a_page
+    fit = _in_a_terminal if format == "table" else as_latex
     return "\n\n".join(part for table in tables for part in fit(table)) + "\n"
 
 
 def _in_a_terminal(table: Section) -> Iterator[str]:
     return map(as_text, [with_stars(table)] if table.label else for_a_terminal(table))
-
-
-def _on_a_page(table: Section) -> Iterator[str]:
-    return paper_latex(table) if table.label else map(as_latex, for_a_page(table))
 
 
 def _table_record(table: Section) -> dict[str, Any]:

@@ -6,14 +6,16 @@ from string import ascii_lowercase
 from typing import Any
 
 from cscbench.analysis.metrics import described
+from cscbench.analysis.paired import fewest_for_wilcoxon
 from cscbench.analysis.ranking import Ranking
 from cscbench.report.document import Section
-from cscbench.report.footnotes import TEST_NAMES
+from cscbench.report.footnotes import name_of_test
 from cscbench.report.text import printable
 
 
 def ranking_sections(ranking: Ranking) -> Iterator[Section]:
     methods = list(ranking.mean_ranks.index)
+    test = name_of_test(ranking.test, ranking.paired_over)
     numbered = [f"{place:>{len(str(len(methods)))}} {m}" for place, m in enumerate(methods, 1)]
     yield Section(
         f"Mean ranks over {len(ranking.scores)} data sets, by "
@@ -34,7 +36,7 @@ def ranking_sections(ranking: Ranking) -> Iterator[Section]:
             [name, *("/".join(map(str, ranking.tallies.get((first, m), ()))) for m in methods)]
             for name, first in zip(numbered, methods, strict=True)
         ],
-        [f"By the {TEST_NAMES[ranking.test]} at {ranking.alpha:g}, unadjusted."],
+        [f"By the {test} at {ranking.alpha:g}, unadjusted."],
     )
 
 
@@ -67,9 +69,8 @@ def ranking_notes(ranking: Ranking) -> Iterator[str]:
 def too_few_data_sets(ranking: Ranking) -> str:
     """A warning, if Wilcoxon's test could find no difference whatever the scores."""
     n_sets, n_methods = ranking.scores.shape
-    # Winning on every one of n data sets has the two-sided p of 2 / 2^n.
     n_pairs = n_methods * (n_methods - 1) // 2
-    needed = next(n for n in range(1, 1000) if n_pairs * 2 / 2**n < ranking.alpha)
+    needed = fewest_for_wilcoxon(ranking.alpha / n_pairs)
     if n_sets >= needed:
         return ""
     return (

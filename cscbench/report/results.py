@@ -10,10 +10,12 @@ import pandas as pd
 from cscbench.analysis.comparison import compare_cells
 from cscbench.analysis.confusions import Breakdown, Confusion, break_down
 from cscbench.analysis.naming import key_of, method_names
+from cscbench.analysis.paired import DEFAULT_TEST
 from cscbench.analysis.ranking import Ranking, rankings, with_nemenyi
-from cscbench.analysis.series import BLOCK, CONTENDER
+from cscbench.analysis.series import BLOCK, CONTENDER, Series
 from cscbench.costs.criteria import STANDARD
 from cscbench.experiment import POLICY
+from cscbench.methods.registry import IGNORE_FEATURES
 
 STUDY = ["cost", "protocol"]
 CONSTANT, COST_BLIND, COST_SENSITIVE = "best constant guess", "cost-blind", "cost-sensitive"
@@ -28,8 +30,9 @@ class Results:
     cost_blind: Mapping[str, bool] = field(default_factory=dict)  # for each built-in method
     baseline: str | None = None
     metric: str | None = None
-    test: str = "paired-t"
+    test: str = DEFAULT_TEST
     alpha: float = 0.05
+    plain: Callable[[], Mapping[tuple[str, ...], Series]] = dict  # see ``plain_constants``
     whole: "Results | None" = None  # if these are one study of it
     volume: int | None = None  # a number of cases to give the savings for
     nemenyi: bool = False  # its test forms the rankings' groups
@@ -96,7 +99,7 @@ class Results:
             names = method_names(table)
             rows.loc[table.index, "method"] = [names[key_of(row)] for row in table.itertuples()]
         roles = {a: COST_BLIND if blind else COST_SENSITIVE for a, blind in self.cost_blind.items()}
-        roles |= {"constant": CONSTANT, POLICY: TODAY}
+        roles |= dict.fromkeys(IGNORE_FEATURES, CONSTANT) | {POLICY: TODAY}
         rows["role"] = [roles.get(algo, PLUGIN) for algo in rows["algo"]]
         return rows.assign(cost_blind=rows["role"] == COST_BLIND)
 

@@ -8,9 +8,10 @@ import pandas as pd
 
 from cscbench.analysis.sensitivity import PROBLEM, Sensitivity
 from cscbench.errors import unknown_name
-from cscbench.report.document import Section, as_latex, as_markdown, as_text
-from cscbench.report.folding import for_a_page, narrowed
+from cscbench.report.document import Section, as_markdown, as_text
+from cscbench.report.folding import narrowed
 from cscbench.report.footnotes import ABOUT_TAGS, has_tags
+from cscbench.report.latex import as_latex
 from cscbench.report.numbers import decimals_for
 from cscbench.report.text import as_json, printable
 
@@ -19,7 +20,7 @@ NOT_REFITTED = (
     "The models were trained and tuned on the unperturbed matrix, and only their predictions are "
     "priced again. Trained on another matrix, they may rank differently."
 )
-_RENDERERS = {"table": as_text, "markdown": as_markdown, "latex": as_latex}
+_FORMATS = ("table", "markdown", "latex", "json")
 
 
 def render_sensitivity(result: Sensitivity, format: str = "table", top: int = TOP) -> str:
@@ -27,14 +28,14 @@ def render_sensitivity(result: Sensitivity, format: str = "table", top: int = TO
     if format == "json":
         records = {name: _records(frame) for name, frame in result.frames().items()}
         return as_json({"note": NOT_REFITTED, **records})
-    if format not in _RENDERERS:
-        raise unknown_name("format", format, [*_RENDERERS, "json"])
+    if format not in _FORMATS:
+        raise unknown_name("format", format, _FORMATS)
     sections = list(sensitivity_sections(result, top))
     if format != "markdown":
         sections = [part for section in sections for part in narrowed(section, _keys(section))]
     if format == "latex":
-        sections = [part for section in sections for part in for_a_page(section)]
-    return "\n\n".join(map(_RENDERERS[format], sections)) + "\n"
+        return "\n\n".join(part for section in sections for part in as_latex(section)) + "\n"
+    return "\n\n".join(map(as_text if format == "table" else as_markdown, sections)) + "\n"
 
 
 def sensitivity_sections(result: Sensitivity, top: int = TOP) -> Iterator[Section]:

@@ -8,13 +8,20 @@ from typing import Any
 import pandas as pd
 
 from cscbench.analysis.comparison import BEST, TABLE, is_ours
-from cscbench.analysis.metrics import described
 from cscbench.analysis.naming import Key, key_of, method_names, with_variant
 from cscbench.report.caution import caution_sections
 from cscbench.report.document import Section
-from cscbench.report.footnotes import OTHER_LEARNER, footnotes
+from cscbench.report.footnotes import OTHER_LEARNER
 from cscbench.report.numbers import aligned, decimals_for, marked, mean_and_se
-from cscbench.report.paper_table import paper_section, slide_section
+from cscbench.report.pivot import (
+    Pivot,
+    heading,
+    notes_on_screen,
+    paper_section,
+    slide_section,
+    status_of,
+    wide_section,
+)
 from cscbench.report.text import printable
 
 _FOR_PAPERS = {"paper": paper_section, "slide": slide_section}
@@ -30,47 +37,26 @@ def sections(
     for _, table in comparisons.groupby(TABLE, sort=False):
         if has_run.any() and not (table["n"] + table["n_failed"]).any():
             continue
+        pivot = Pivot.of(table, digits)
         if layout in _FOR_PAPERS:
-            section = _FOR_PAPERS[layout](table, digits)
+            section = _FOR_PAPERS[layout](pivot)
             labels[section.label] += 1
             count = labels[section.label]
-            yield replace(section, label=section.label + f"-{count}" * (count > 1))
+            yield section if count == 1 else replace(section, label=f"{section.label}-{count}")
             continue
-        lay_out = _long if layout == "long" else _wide
-        headers, rows = lay_out(table.assign(score=_scores(table, digits)))
-        yield Section(
-            _title(table.iloc[0]), headers, rows, footnotes(table), grouped=layout == "long"
-        )
+        yield _long_section(pivot) if layout == "long" else wide_section(pivot)
         yield from caution_sections(table)
         yield from _actions_taken(table)
 
 
-def _title(row: pd.Series) -> str:
-    direction = "higher" if row["higher_is_better"] else "lower"
-    return (
-        f"{described(row['metric']).title} ({direction} is better), mean ± standard error.\n"
-        f"Cost: {printable(row['cost'])}. Protocol: {row['protocol']}."
-    )
-
-
-def _scores(table: pd.DataFrame, digits: int | None) -> list[str]:
-    blocks = table.groupby("dataset")
-    decimals = {name: decimals_for(block["mean"], block["se"]) for name, block in blocks}
-    decimals = decimals if digits is None else dict.fromkeys(decimals, digits)
-    return [
-        marked(mean_and_se(row.mean, row.se, decimals[row.dataset]), row.marker)
-        if row.n
-        else ("failed" if row.n_failed else "skipped")
-        for row in table.itertuples()
-    ]
-
-
-def _long(table: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
+def _long_section(pivot: Pivot) -> Section:
     """A row per data set and method, which stays narrow with any number of methods."""
-    rows = list(table.itertuples())
-    metric, names = rows[0].metric, method_names(table)
+    table, names, rows = pivot.table, pivot.names, list(pivot.table.itertuples())
+    scores = {dataset: pivot.scores(dataset) for dataset in pivot.rows}
     errors = [
-        marked(mean_and_se(row.error_mean, row.error_se, 3), row.error_marker) if row.n else ""
+        marked(mean_and_se(row.error_mean, row.error_se, 3), row.error_marker)
+        if row.n and row.has_error_rate
+        else ""
         for row in rows
     ]
     columns = {
@@ -78,12 +64,13 @@ def _long(table: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
         "method": [names[key_of(r)] if r.label else with_variant(r.algo, r.variant) for r in rows],
         "learner": list(table["learner"].replace("none", "")),
         "n": [str(row.n) for row in rows],
-        metric: aligned(list(table["score"])),
+        rows[0].metric: aligned([scores[r.dataset].get(key_of(r), status_of(r)) for r in rows]),
         "ours" if is_ours(table) else "vs": [_baseline(row, names) for row in rows],
     }
     columns.setdefault("error", errors)
     columns = {header: entries for header, entries in columns.items() if any(entries)}
-    return list(columns), [list(entries) for entries in zip(*columns.values(), strict=True)]
+    lines = [list(entries) for entries in zip(*columns.values(), strict=True)]
+    return Section(heading(table), list(columns), lines, notes_on_screen(pivot), grouped=True)
 
 
 def _baseline(row: Any, names: dict[Key, str]) -> str:
@@ -92,24 +79,6 @@ def _baseline(row: Any, names: dict[Key, str]) -> str:
     key = row.baseline, row.baseline_learner, row.baseline_variant
     name = names.get(key, row.baseline) if row.against == BEST else row.against
     return name + (OTHER_LEARNER if row.learners_differ else "")
-
-
-def _wide(table: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
-    """A row per data set and a column per method, as in the papers."""
-    names = method_names(table)
-    labels = [names[key_of(row)] for row in table.itertuples()]
-    flags = table["learners_differ"].map({True: OTHER_LEARNER, False: ""})
-    entries = dict(
-        zip(zip(table["dataset"], labels, strict=True), table["score"] + flags, strict=True)
-    )
-    datasets, methods = list(table["dataset"].unique()), list(dict.fromkeys(labels))
-    counts = table[table["n"] > 0].groupby("dataset")["n"].unique()
-    columns = [
-        datasets,
-        ["/".join(map(str, sorted(counts.get(name, [0])))) for name in datasets],
-        *(aligned([entries.get((name, method), "") for name in datasets]) for method in methods),
-    ]
-    return ["data", "n", *methods], [list(row) for row in zip(*columns, strict=True)]
 
 
 def _actions_taken(table: pd.DataFrame) -> Iterator[Section]:

@@ -18,6 +18,7 @@ _SHARED = [
     ("problems", "id", "SELECT problem FROM trials"),
     ("origins", "dataset", "SELECT dataset FROM problems"),
     ("cost_inputs", "dataset", "SELECT dataset FROM problems"),
+    ("row_groups", "dataset", "SELECT dataset FROM problems"),
     ("datasets", "id", "SELECT dataset FROM problems"),
 ]
 

@@ -36,7 +36,7 @@ _COPIED: tuple[str, ...] = (
     "cells",
     *OUTPUT_TABLES,
 )
-_COPIED += ("cost_inputs", "details")
+_COPIED += ("cost_inputs", "details", "row_groups")
 
 Row = dict[str, Any]
 # When it started, its options and versions, and how many such runs its store had before it.

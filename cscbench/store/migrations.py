@@ -14,7 +14,7 @@ import pandas as pd
 
 from cscbench.costs.predictions import label_scores
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 
 
 def version_of(connection: sqlite3.Connection) -> int:

@@ -28,7 +28,7 @@ class Outputs:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
         self.data, self.test_rows = cache(self._data), cache(self._test_rows)
-        self.inputs = cache(self._inputs)
+        self.inputs, self.groups = cache(self._inputs), cache(self._groups)
 
     def _data(self, dataset: str) -> StoredData:
         names, truth, *rest = self._row(
@@ -39,6 +39,10 @@ class Outputs:
 
     def _test_rows(self, split: str) -> Ints:
         return unpack(*self._row("test_rows", "splits", split))
+
+    def _groups(self, dataset: str) -> Ints | None:
+        row = self._row("numbers", "row_groups", dataset, "dataset")
+        return None if row is None else unpack(*row)
 
     def cost_definition(self, draw: str) -> dict[str, Any]:
         return json.loads(*self._row("definition", "draws", draw))

@@ -22,7 +22,7 @@ _FIRST = ["dataset", "cost", "algo", "learner", "split", "status", *SCORES]
 _SECOND = ["variant", "protocol", "seed", "params"]
 _LAST = ["message", "n_train", "n_test", "trial", "twin", "learner_setup", "judged_on_error"]
 _LAST += ["headline", "cost_note", "synthetic", "source", "versions", "label", "predicts"]
-_LAST += ["warning", "data_tag", "method_tag"]
+_LAST += ["warning", "data_tag", "method_tag", "has_error_rate", "split_key", "key"]
 
 _CELLS = """
 SELECT d.name AS dataset, p.cost, m.algo, m.learner, t.split_index AS split, c.status,
@@ -34,6 +34,9 @@ SELECT d.name AS dataset, p.cost, m.algo, m.learner, t.split_index AS split, c.s
        t.protocol_revision, t.split AS split_id, t.draw AS draw_id,
        coalesce(l.label, '') AS label, coalesce(o.prediction_kind, '') AS predicts,
        coalesce(f.path, '') AS origin, coalesce(i.columns, '[]') AS cost_inputs,
+       t.draw IN (
+           SELECT id FROM draws WHERE json_extract(definition, '$.answers') IS NULL
+       ) AS has_error_rate,
        c.status = 'ok' AND c.key IN (SELECT key FROM outputs) AS has_predictions
 FROM cells c
 JOIN trials t ON t.id = c.trial
@@ -145,9 +148,14 @@ def _cell_frame(
     if keys is not None:
         cells = cells[cells["key"].isin(keys)].reset_index(drop=True)
     cells = cells.astype({**dict.fromkeys(SCORES, float), "synthetic": bool})
-    cells = cells.astype({"judged_on_error": bool, "has_predictions": bool})
+    cells = cells.astype({"judged_on_error": bool, "has_predictions": bool, "has_error_rate": bool})
     setups = {text: _learner_setup(json.loads(text)) for text in cells["definition"].unique()}
     cells["learner_setup"] = cells["definition"].map(setups)
+    # A trial less its tuning: cells that share it are paired.
+    shared = ["dataset_id", "cost_id", "split_id", "draw_id", "split"]
+    trials = cells.drop_duplicates("trial").set_index("trial")[shared]
+    keys = {trial: digest(*parts)[:16] for trial, *parts in trials.itertuples()}
+    cells["split_key"] = cells["trial"].map(keys)
     cells["data_tag"] = cells["method_tag"] = ""
     if not cells.empty:
         tag_earlier_versions(cells)

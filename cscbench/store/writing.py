@@ -89,6 +89,8 @@ class StoreWriter:
             columns = json.dumps([asdict(column) for column in inputs.columns])
             row = {"dataset": problem.dataset_id, "columns": columns, "cells": pack(inputs.values)}
             self._insert("cost_inputs", **row)
+        if dataset.groups is not None:
+            self._insert("row_groups", dataset=problem.dataset_id, numbers=pack(dataset.groups))
         if dataset.file:
             save_origin(self._connection, problem.dataset_id, dataset.file)
         self._insert_or_renew(

@@ -62,7 +62,7 @@ def citations(
 
 _TESTS = [
     ["corrected resampled t-test", "Nadeau and Bengio 2003"],
-    ["its form for backtests", "Diebold and Mariano 1995"],
+    ["tests for correlated periods", "Diebold and Mariano 1995"],
     ["Holm's adjustment", "Holm 1979"],
     ["ranks across data sets", "Demšar 2006; Benavoli, Corani and Mangili 2016"],
 ]

@@ -40,6 +40,7 @@ HEADINGS = {
 }
 _LONGEST_TABLE = 30  # rows; a longer one is folded away behind an overview
 _PIXELS_PER_INCH = 104
+_PAGE_WIDTH = 7.5  # inches
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class Picture:
     alt: str
     width: int
     height: int
+    wide: "Picture | None" = None  # the same for a wide screen, if it stands alone in its row
 
     @property
     def least_width(self) -> int:
@@ -92,7 +94,13 @@ def evidence(study: Results) -> dict[str, Part]:
 
 def _figures(panels: Iterable[Panel], name: str) -> Part:
     panels = list(panels)
-    return Part([picture([panel], HEADINGS[name]) for panel in panels], key=key_picture(panels))
+    draw = _alone if len(panels) == 1 else picture
+    return Part([draw([panel], HEADINGS[name]) for panel in panels], key=key_picture(panels))
+
+
+def _alone(row: Sequence[Panel], subject: str) -> Picture:
+    wide = [replace(panel, width=max(panel.width, _PAGE_WIDTH)) for panel in row]
+    return replace(picture(row, subject), wide=picture(wide, subject))
 
 
 def _scores(study: Results, shown_elsewhere: list[Section]) -> Part:
@@ -159,7 +167,7 @@ def _dearest(heat: Heat, breakdown: Breakdown) -> str:
 def _ranks(study: Results) -> Part:
     return Part(
         [
-            picture([rank_panel(ranking)], "Critical-difference diagram")
+            _alone([rank_panel(ranking)], "Critical-difference diagram")
             for ranking in study.rankings
         ],
         [

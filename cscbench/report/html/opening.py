@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from cscbench.analysis.comparison import BEST
-from cscbench.analysis.findings import Finding, Saving, find
+from cscbench.analysis.findings import Lead, find
 from cscbench.analysis.naming import earlier_versions
 from cscbench.analysis.ranking import Ranking
+from cscbench.analysis.scored import scored_blocks
 from cscbench.analysis.series import is_earlier
-from cscbench.report.html.wording import details, headline, paragraphs, superlative
+from cscbench.experiment import POLICY
+from cscbench.report.html.wording import Wording, paragraphs
 from cscbench.report.numbers import counted, percent, series
-from cscbench.report.results import CONSTANT, COST_BLIND, Results, block_of, dataset_title
+from cscbench.report.results import COST_BLIND, Results, block_of, dataset_title
 
 
 @dataclass(frozen=True)
@@ -38,31 +39,44 @@ def opening(study: Results) -> tuple[Statement, list[Statement]]:
 
 
 def _opening(study: Results) -> tuple[Statement, list[Statement]]:
-    against_best = study.compare(BEST, None)
-    against_twins = study.compare(None, None)
-    findings, statements = {}, {}
-    for dataset, block in against_best.groupby("dataset", sort=False):
-        first = block.iloc[0]
-        if not block["n"].any():
-            why = ["Its cells failed or were skipped, for the reasons at the end of this page."]
-            statements[dataset] = Statement("No method finished.", why, dataset_title(first))
+    rows = study.compare(None, None)
+    cost_blind = frozenset(name for name, is_blind in study.cost_blind.items() if is_blind)
+    wordings, statements = [], {}
+    for block, metric in scored_blocks(study.cells, None):
+        own = rows[rows["dataset"] == block[0]["dataset"]]
+        first = own.iloc[0]
+        plain, breakdown = study.plain().get(block_of(first)), study.breakdowns.get(block_of(first))
+        finding = find(block, metric, study.test, study.alpha, cost_blind, plain)
+        if finding is None:
+            statements[first.dataset] = _without_a_winner(own)
             continue
-        twins = against_twins[(against_twins["dataset"] == dataset) & (against_twins["n"] > 0)]
-        breakdown = study.breakdowns.get(block_of(first))
-        has_gains = (block["mean"] < 0).any() or bool(breakdown and breakdown.has_gains)
-        findings[dataset] = finding = find(block[block["n"] > 0], twins, has_gains)
-        words = details(finding, block, dataset in study.multilabel)
-        words = [f"{first.warning}.", *words] if first.warning else words
-        statements[dataset] = Statement(headline(finding), words, dataset_title(first))
+        is_job = bool(
+            rows["dataset"].nunique() == 1
+            or study.volume
+            or (breakdown and breakdown.unit)
+            or (own["algo"] == POLICY).any()
+        )
+        is_multilabel = first.dataset in study.multilabel
+        words = Wording(finding, own, breakdown, is_multilabel, is_job, study.volume)
+        wordings.append(words)
+        statements[first.dataset] = Statement(
+            words.headline(), words.details(), dataset_title(first)
+        )
 
     if len(statements) == 1:
         [only] = statements.values()
         return Statement(f"{only.dataset}: {only.headline}", only.details), []
-    contests = [finding for finding in findings.values() if len(finding.rivals)]
+    contests = [words for words in wordings if words.finding.rivals or words.finding.savings]
     return _summary(contests, list(statements), study), list(statements.values())
 
 
-def _summary(contests: Sequence[Finding], datasets: Sequence[str], study: Results) -> Statement:
+def _without_a_winner(block: pd.DataFrame) -> Statement:
+    headline = "No learned method finished." if block["n"].any() else "No method finished."
+    why = ["Cells that failed or were skipped have their reasons at the end of this page."]
+    return Statement(headline, why, dataset_title(block.iloc[0]))
+
+
+def _summary(contests: Sequence[Wording], datasets: Sequence[str], study: Results) -> Statement:
     words = paragraphs(
         _about_savings(contests, len(datasets)),
         [
@@ -74,26 +88,30 @@ def _summary(contests: Sequence[Finding], datasets: Sequence[str], study: Result
     return Statement(_most_wins(contests, len(datasets)), words)
 
 
-def _most_wins(contests: Sequence[Finding], n_datasets: int) -> str:
+def _most_wins(contests: Sequence[Wording], n_datasets: int) -> str:
     if not contests:
         return "On no data set did two methods finish, so there is nothing to compare."
-    settled = [finding for finding in contests if finding.ahead.empty and finding.strangers.empty]
+    settled = [one for one in contests if not (one.finding.ahead or one.finding.strangers)]
     if not settled:
         return "The methods finished different splits, and the winner depends on which."
-    wins = Counter(name for f in settled for name in [f.winner.method, *f.equal["method"]])
+    winners = [
+        {one.winner.method, *(one.name(lead.other) for lead in one.finding.equal)}
+        for one in settled
+        if not one.finding.unbeaten
+    ]
+    if not winners:
+        return "On no data set does a learned method do better than deciding without one."
+    wins = Counter(name for names in winners for name in sorted(names))
     most = max(wins.values())
     leaders = [name for name, count in wins.items() if count == most]
-    is_shared = any(
-        len(f.equal) and {f.winner.method, *f.equal["method"]} & {*leaders} for f in settled
-    )
+    is_shared = any(len(names) > 1 and names & {*leaders} for names in winners)
     where = (
         f"{most} of {n_datasets}" if most < n_datasets else "both" if most == 2 else f"all {most}"
     )
-    best = superlative(settled[0].winner)
-    if most == 1 and len(settled) == n_datasets:
+    if most == 1 and len(winners) == n_datasets:
         return f"Each of the {n_datasets} data sets has a different winner."
     return (
-        f"{series(leaders, limit=3)} {'is' if len(leaders) == 1 else 'are each'} {best}"
+        f"{series(leaders, limit=3)} {'has' if len(leaders) == 1 else 'each have'} the best mean"
         f"{', alone or jointly,' if is_shared else ''} on {where} data sets."
     )
 
@@ -101,9 +119,8 @@ def _most_wins(contests: Sequence[Finding], n_datasets: int) -> str:
 def _about_ranks(ranking: Ranking) -> Iterator[str]:
     ranks, alpha = ranking.mean_ranks, ranking.alpha
     leaders = list(ranks.index[ranks == ranks.min()])
-    left_out = ", leaving out what is incomplete" * bool(
-        ranking.methods_left_out or ranking.data_left_out
-    )
+    is_partial = ranking.methods_left_out or ranking.data_left_out
+    left_out = ", leaving out what is incomplete" if is_partial else ""
     yield (
         f"Among {len(ranks)} methods on {len(ranking.scores)} data sets{left_out}, "
         f"{series(leaders)} {'has' if len(leaders) == 1 else 'share'} the best mean rank, "
@@ -119,48 +136,54 @@ def _about_ranks(ranking: Ranking) -> Iterator[str]:
         yield f"Across data sets, {leaders[0]} differs significantly from each of the others."
 
 
-def _about_leads(contests: Sequence[Finding]) -> Iterator[str]:
-    if n_clear := sum(finding.is_clear for finding in contests):
-        yield f"On {counted(n_clear, 'data set')}, the winner beats all others after correction."
+def _about_leads(contests: Sequence[Wording]) -> Iterator[str]:
+    if n_clear := sum(one.finding.is_clear for one in contests):
+        where = counted(n_clear, "data set")
+        yield f"On {where}, the winner is significantly better than all others."
     elif contests:
-        yield "On no data set does the winner beat all others after correction."
+        yield "On no data set is the winner significantly better than all others."
 
 
-def _about_gaps(contests: Sequence[Finding], rows: pd.DataFrame) -> Iterator[str]:
+def _about_gaps(contests: Sequence[Wording], rows: pd.DataFrame) -> Iterator[str]:
     if n_failed := rows["n_failed"].sum():
         yield f"{counted(n_failed, 'cell')} failed, which the scores leave out."
-    compared = {finding.winner.dataset for finding in contests}
+    compared = {one.winner.dataset for one in contests}
     if contests and (rest := [d for d in rows["dataset"].unique() if d not in compared]):
-        yield f"On {series(rest)}, fewer than two methods finished."
-    if unsettled := [finding.winner.dataset for finding in contests if len(finding.ahead)]:
+        yield f"On {series(rest)}, there is nothing to compare."
+    if unsettled := [one.winner.dataset for one in contests if one.finding.ahead]:
         yield f"On {series(unsettled)}, a method with fewer splits does better than the winner."
     if scarce := list(rows.loc[rows["warning"] != "", "dataset"].unique()):
         yield f"On {series(scarce)}, a costly class has too few test rows to judge."
-    if apart := [finding.winner.dataset for finding in contests if len(finding.strangers)]:
+    if apart := [one.winner.dataset for one in contests if one.finding.strangers]:
         yield f"On {series(apart)}, the winner shares no split with some method."
 
 
-def _about_savings(contests: Sequence[Finding], n_datasets: int) -> Iterator[str]:
-    for whom, savings in (
-        ("its cost-blind twin", [f.over_twin for f in contests if f.over_twin]),
-        ("the best constant guess", [f.over_constant for f in contests if f.over_constant]),
-    ):
-        if savings and (text := _range(savings, contests[0].winner.higher_is_better)):
-            where = f" on {len(savings)} of the {n_datasets}" if len(savings) < n_datasets else ""
+def _about_savings(contests: Sequence[Wording], n_datasets: int) -> Iterator[str]:
+    over_twins = [(one, one.finding.twin) for one in contests if one.finding.twin]
+    over_constants = [
+        (one, saving.lead)
+        for one in contests
+        for saving in one.finding.savings
+        if saving.lead.other["algo"] != POLICY
+    ]
+    for whom, leads in (("its cost-blind twin", over_twins), ("the best constant", over_constants)):
+        if leads and (text := _range(leads)):
+            where = f" on {len(leads)} of the {n_datasets}" if len(leads) < n_datasets else ""
             yield f"Against {whom}, a data set's winner {text}{where}."
-    for role, who in ((COST_BLIND, "a cost-blind method"), (CONSTANT, "the constant guess")):
-        if count := sum(finding.winner.role == role for finding in contests):
-            yield f"On {counted(count, 'data set')}, the winner is {who}."
+    if count := sum(one.winner.role == COST_BLIND for one in contests if not one.finding.unbeaten):
+        yield f"On {counted(count, 'data set')}, the winner is a cost-blind method."
+    if count := sum(one.finding.unbeaten is not None for one in contests):
+        yield f"On {counted(count, 'data set')}, learning does not pay."
 
 
-def _range(savings: Sequence[Saving], is_score: bool) -> str:
-    """Nothing, unless the savings have a unit in common."""
-    if any(saving.amount < 0 for saving in savings):
+def _range(leads: Sequence[tuple[Wording, Lead]]) -> str:
+    """Nothing, unless the leads have a unit in common."""
+    if any(lead.amount < 0 for _, lead in leads):
         return ""
-    if is_score:
-        ends = (f"{end(saving.amount for saving in savings):.3f}" for end in (min, max))
+    if leads[0][0].winner.higher_is_better:
+        ends = (f"{end(lead.amount for _, lead in leads):.3f}" for end in (min, max))
         return f"scores {' to '.join(dict.fromkeys(ends))} more"
-    shares = [saving.share for saving in savings if saving.share is not None]
-    if len(shares) < len(savings):
+    shares = [share for words, lead in leads if (share := words.share(lead)) is not None]
+    if len(shares) < len(leads):
         return ""
     return f"saves {' to '.join(dict.fromkeys(percent(end(shares)) for end in (min, max)))}"

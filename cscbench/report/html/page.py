@@ -6,12 +6,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from cscbench.analysis.comparison import BETTER, LEVEL, WORSE
+from cscbench.analysis.verdict import BETTER, LEVEL, WORSE
 from cscbench.arrays import Floats
 from cscbench.report.html import appendix
 from cscbench.report.html.evidence import HEADINGS, evidence
 from cscbench.report.html.opening import opening
-from cscbench.report.html.summary import summaries
 from cscbench.report.numbers import series
 from cscbench.report.results import Results
 from cscbench.store.runs import StoredRun
@@ -40,7 +39,6 @@ def page(
     for study in results.studies():
         summary, cards = opening(study)
         words = {"title": appendix.study_heading(study), "opening": summary, "cards": cards}
-        words["summaries"] = list(summaries(study))
         studies.append(words | {"parts": evidence(study)})
     return templates.get_template("page.html").render(
         subject=series(results.cells["dataset"].unique(), limit=3),

@@ -14,7 +14,8 @@ from matplotlib.patches import Patch
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
-from cscbench.analysis.comparison import BEST, BETTER, LEVEL, WORSE
+from cscbench.analysis.comparison import BEST
+from cscbench.analysis.verdict import BETTER, LEVEL, WORSE
 from cscbench.costs.criteria import STANDARD
 from cscbench.report.footnotes import OTHER_LEARNER
 from cscbench.report.numbers import compact, decimals_for, with_splits

@@ -12,6 +12,7 @@ from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from cscbench.methods.registry import IGNORE_FEATURES
 from cscbench.report.numbers import compact
 from cscbench.report.plots.canvas import Panel, wrapped
 from cscbench.report.plots.paper import ACCENT, INK, MUTED
@@ -26,7 +27,7 @@ _TITLES = {"train_size": "Share of the training rows", "hide_labels": "Share of 
 
 def curve_panels(points: pd.DataFrame) -> Iterator[Panel]:
     """A constant guess is drawn only where it moves, since it would crush the other curves."""
-    points = points[points["value"].notna() | (points["method"] != "constant")]
+    points = points[points["value"].notna() | ~points["method"].isin(IGNORE_FEATURES)]
     styles: dict[str, dict[str, Any]] = {}
     methods = points.groupby("method", sort=False)["value"].count()
     for (method, count), colour, shape in zip(methods.items(), cycle(_COLOURS), cycle(_SHAPES)):

@@ -37,7 +37,7 @@ _FINISHED = "a finished cell"
 _RANKED = "two methods that have both finished two data sets under one cost"
 _KINDS: dict[str, tuple[Groups, str]] = {
     "bars": (_together(bar_panels), _FINISHED),
-    "tradeoff": (_together(tradeoff_panels), _FINISHED),
+    "tradeoff": (_together(tradeoff_panels), "a finished cell whose decisions are classes"),
     "confusions": (confusion_panels, "a finished cell on multiclass data"),
     "time": (_together(time_panels), _FINISHED),
     "ranks": (_of_rankings(rank_panel), _RANKED),

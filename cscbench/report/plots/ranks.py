@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from cscbench.analysis.ranking import Ranking
-from cscbench.report.footnotes import TEST_NAMES
+from cscbench.report.footnotes import name_of_test
 from cscbench.report.plots.canvas import COLUMN, Panel, wrapped
 from cscbench.report.plots.heatmaps import shade_cells
 from cscbench.report.plots.paper import ACCENT, INK
@@ -106,9 +106,10 @@ def wins_panel(ranking: Ranking, title: str = "") -> Panel:
         axes.set_yticks(range(len(names)), names)
         axes.xaxis.tick_top()
         axes.set_title(axes.get_title(), pad=16)
+        test = name_of_test(ranking.test, ranking.paired_over)
         caption = (
             f"Wins/ties/losses of row against column on {len(ranking.scores)} data sets, by the "
-            f"{TEST_NAMES[ranking.test]} at {ranking.alpha:g}. Shaded: more wins than losses."
+            f"{test} at {ranking.alpha:g}. Shaded: more wins than losses."
         )
         axes.set_xlabel(wrapped(caption, 17 * (width - margin - 0.3)), size=7)
 

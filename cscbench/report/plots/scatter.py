@@ -34,7 +34,7 @@ _NAME_LETTERS, _MOST_LETTERS = 26, 170
 
 
 def tradeoff_panels(results: Results) -> Iterator[Panel]:
-    for title, block in results.blocks():
+    for title, block in results.blocks(results.comparisons.query("has_error_rate")):
         points = block.assign(x=block["error_mean"], x_se=block["error_se"])
         multilabel = block.iloc[0].dataset in results.multilabel
         x_title = METRICS["subset" if multilabel else "error"].title

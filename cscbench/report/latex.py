@@ -1,4 +1,4 @@
-"""Typeset a paper's table in one float that fits the page. It needs only the booktabs package."""
+"""Typeset a table in floats that fit the page. It needs only the booktabs package."""
 
 import re
 from collections.abc import Iterator
@@ -6,9 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from cscbench.report.document import Section
+from cscbench.report.folding import for_a_terminal
 from cscbench.report.text import for_latex
 
 TEXT_WIDTH, TEXT_HEIGHT = 345, 420  # points: article's width, and its height less caption and notes
+_NOTE_LINES, _NOTE_LINE = 8, 9.5  # how many that height leaves room for, and their points
 _WIDE = {"±": 1.6, "○": 2.0, "≈": 1.6, "×": 1.6, " ": 0.6, ".": 0.6, "m": 1.7, "w": 1.5}
 _WIDE |= dict.fromkeys("0123456789", 1.0)
 _WIDE |= dict.fromkeys("iljft()", 0.75) | dict.fromkeys("ABCDEFGHKLMNOPQRSTUVWXYZ&%#", 1.6)
@@ -37,27 +39,38 @@ _STYLES = [
 ]
 
 
-def paper_latex(section: Section) -> Iterator[str]:
-    """In the largest type that fits. Only a table that none fits is cut into several."""
-    fitting = (style for style in _STYLES if _fits(section, style))
+def as_latex(section: Section) -> Iterator[str]:
+    """A paper's table is one float, in the largest type that fits. Any other is rather cut."""
+    if section.label:
+        return _floats(section, _STYLES)
+    return (one for part in for_a_terminal(section) for one in _floats(part, _STYLES[:2]))
+
+
+def _floats(section: Section, styles: list[_Style]) -> Iterator[str]:
+    fitting = (style for style in styles if _fits(section, style))
     if style := next(fitting, None):
         yield _float(section, style)
         return
-    is_wide = _size(section, _STYLES[-1])[0] > TEXT_WIDTH
-    if (len(section.headers) if is_wide else len(section.rows) - section.foot) <= 2:
-        yield _float(section, _STYLES[-1])
-        return
-    first, second = (_left_and_right if is_wide else _top_and_bottom)(section)
-    yield from paper_latex(replace(first, notes=[]))
-    yield from paper_latex(replace(second, title="", label=""))
+    is_wide = _size(section, styles[-1])[0] > TEXT_WIDTH
+    if is_wide and styles != _STYLES:
+        yield from _floats(section, _STYLES)
+    elif (len(section.headers) if is_wide else len(section.rows) - section.foot) <= 2:
+        yield _float(section, styles[-1])
+    else:
+        first, second = (_left_and_right if is_wide else _top_and_bottom)(section)
+        yield from _floats(replace(first, notes=[]), styles)
+        yield from _floats(replace(second, title="", label=""), styles)
 
 
 def _fits(section: Section, style: _Style) -> bool:
     width, height = _size(section, style)
-    return width <= TEXT_WIDTH and height <= TEXT_HEIGHT
+    more_notes = max(sum(len(note) // 80 + 1 for note in section.notes) - _NOTE_LINES, 0)
+    return width <= TEXT_WIDTH and height + _NOTE_LINE * more_notes <= TEXT_HEIGHT
 
 
 def _size(section: Section, style: _Style) -> tuple[float, float]:
+    if not section.rows:
+        return 0, 0
     rows = _lines(section, style)
     widths = [
         max(style.width(row[c], (r - 1, c) in section.best) for r, row in enumerate(rows))
@@ -89,34 +102,43 @@ def _lines(section: Section, style: _Style) -> list[list[list[str]]]:
 
 
 def _float(section: Section, style: _Style) -> str:
-    lines = []
-    for r, row in enumerate(_lines(section, style), -1):
-        entries = (_entry(one, (r, c) in section.best, c == 0) for c, one in enumerate(row))
-        is_spaced = style.is_stacked and 0 <= r < len(section.rows) - section.foot - 1
-        lines.append(" & ".join(entries) + r" \\" + r" \addlinespace[2pt]" * is_spaced)
-        lines += [r"\midrule"] * (
-            r == -1 or (section.foot > 0 and r == len(section.rows) - section.foot - 1)
-        )
-    bold = " The best mean is in bold." * bool(section.best)
-    caption = [f"\\caption{{{for_latex(section.title + bold)}}}"] * bool(section.title)
-    caption += [f"\\label{{{section.label}}}"] * bool(section.label)
-    return "\n".join(
-        [
-            r"\begin{table}[htbp]",
-            *caption,
-            f"\\smallskip\\centering\\{style.size}\\setlength{{\\tabcolsep}}{{{style.gap:g}pt}}",
-            f"\\begin{{tabular}}{{@{{}}l{'c' * (len(section.headers) - 1)}@{{}}}}",
-            *[r"\toprule", *lines, r"\bottomrule", r"\end{tabular}"],
-            r"\par\smallskip\raggedright\footnotesize",
-            *(f"{for_latex(note)}\\par" for note in section.notes),
-            r"\end{table}",
-        ]
+    lines = [r"\begin{table}[htbp]"]
+    if section.title:
+        bold = " The best mean is in bold." if section.best else ""
+        lines.append(f"\\caption{{{for_latex(section.title + bold)}}}")
+    if section.label:
+        lines.append(f"\\label{{{section.label}}}")
+    lines.append(
+        f"\\smallskip\\centering\\{style.size}\\setlength{{\\tabcolsep}}{{{style.gap:g}pt}}"
     )
+    if section.rows:
+        lines += _tabular(section, style)
+    lines.append(r"\par\smallskip\raggedright\footnotesize")
+    lines += [f"{for_latex(note)}\\par" for note in section.notes]
+    return "\n".join([*lines, r"\end{table}"])
+
+
+def _tabular(section: Section, style: _Style) -> Iterator[str]:
+    usual, last = "c" if section.label else "l", len(section.rows) - section.foot - 1
+    columns = "".join(
+        "r" if c in section.numeric else usual for c in range(1, len(section.headers))
+    )
+    yield f"\\begin{{tabular}}{{@{{}}l{columns}@{{}}}}"
+    yield r"\toprule"
+    for r, row in enumerate(_lines(section, style), -1):
+        line = " & ".join(_entry(one, (r, c) in section.best, c == 0) for c, one in enumerate(row))
+        if style.is_stacked and 0 <= r < last:
+            yield line + r" \\ \addlinespace[2pt]"
+        else:
+            yield line + r" \\"
+        if r == -1 or (section.foot and r == last):
+            yield r"\midrule"
+    yield r"\bottomrule"
+    yield r"\end{tabular}"
 
 
 def _entry(lines: list[str], is_bold: bool, is_name: bool) -> str:
     texts = [re.sub(r"^-(?=\d)", "$-$", for_latex(line)) for line in lines]
-    texts = [re.sub(r"(?<=\d) (?=\$\\[bat])", r"\\,", text) for text in texts]  # before a marker
     texts = [f"\\textbf{{{text}}}" if is_bold else text for text in texts]
     if len(texts) == 1:
         return texts[0]
@@ -131,6 +153,7 @@ def _left_and_right(section: Section) -> Iterator[Section]:
             section,
             headers=[section.headers[c] for c in kept],
             rows=[[row[c] for c in kept] for row in section.rows],
+            numeric=[place for place, c in enumerate(kept) if c in section.numeric],
             best={(r, kept.index(c)) for r, c in section.best if c in kept},
         )
 

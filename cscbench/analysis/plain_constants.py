@@ -1,0 +1,55 @@
+"""One action for everyone, such as "approve", as a method to compare with.
+
+``constant`` learns its action from the training rows, so a change over time can make it far worse
+than an action that anybody would think of.
+"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cscbench.analysis.row_scores import RowScores, has_one_test_set, tested_groups
+from cscbench.analysis.series import BLOCK, Series
+from cscbench.arrays import Floats
+from cscbench.store.objectives import stored_objective
+from cscbench.store.outputs import Outputs
+
+PLAIN = "for everyone"  # its name as a method; its variant is its action
+
+
+def plain_constants(cells: pd.DataFrame, outputs: Outputs) -> dict[tuple[str, ...], Series]:
+    """For each multiclass block, the cheapest action on the test rows that has no capacity."""
+    finished = cells[(cells["status"] == "ok") & (cells["task"] == "multiclass")]
+    found = {}
+    for key, block in finished.groupby(BLOCK):
+        if series := _cheapest(block.drop_duplicates("split_key"), outputs):
+            found[tuple(key)] = series
+    return found
+
+
+def _cheapest(splits: pd.DataFrame, outputs: Outputs) -> Series | None:
+    protocol, cells = splits["protocol"].iloc[0], list(splits.itertuples())
+    objectives = {
+        draw: stored_objective(outputs, cells[0].dataset_id, draw, "multiclass")
+        for draw in splits["draw_id"].unique()
+    }
+
+    def costs(cell: Any) -> Floats:
+        return objectives[cell.draw_id].costs(outputs.test_rows(cell.split_id))
+
+    means = np.array([costs(cell).mean(axis=0) for cell in cells])
+    actions = objectives[cells[0].draw_id].actions
+    capacities = protocol.partition("capacity")[2].partition("class shares")[0]
+    free = [k for k, action in enumerate(actions) if f" {action}=" not in capacities]
+    if (choice := min(free, key=lambda k: means[:, k].mean(), default=None)) is None:
+        return None
+    own = splits[["status", "split", "split_key"]].assign(
+        algo=PLAIN, learner="none", variant=actions[choice], test_cost=means[:, choice]
+    )
+    if has_one_test_set(protocol, splits["split"]):
+        own["row_scores"] = [
+            RowScores({"cost": costs(cell)[:, choice]}, tested_groups(cell, outputs))
+            for cell in cells
+        ]
+    return Series({name: own[name].to_numpy() for name in own})

@@ -1,0 +1,132 @@
+"""The one comparison of two methods. Markers, findings, tallies and claims all read it."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cscbench.analysis import paired
+from cscbench.analysis.metrics import OF_COST, column_of, higher_is_better
+from cscbench.analysis.relative import per_unit_of_cost
+from cscbench.analysis.row_scores import has_one_test_set
+from cscbench.analysis.scored import comparable
+from cscbench.analysis.series import Series
+from cscbench.arrays import Floats, Ints
+from cscbench.experiment import BACKTESTS
+
+BETTER, LEVEL, WORSE = "○", "≈", "×"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A method against a baseline, on the splits that both finished. Its names are compare's."""
+
+    n_paired: int = 0
+    baseline_mean: float = math.nan
+    diff: float = math.nan
+    low: float = math.nan  # the interval of diff, at the level 1 - alpha
+    high: float = math.nan
+    p: float = math.nan
+    p_corrected: float = math.nan
+    marker: str | None = None
+    paired_over: str | None = None  # splits, periods, rows or groups
+    untested: str = ""  # why there is no marker
+
+
+class _Untestable(Exception):
+    pass
+
+
+def verdict(series: Series, other: Series, metric: str, test: str, alpha: float) -> Verdict:
+    if len(comparable([series, other], metric)) > 1:
+        return Verdict(untested="an order is not tested against a vector")
+    column = column_of(metric)
+    mine, theirs = series.shared_with(other, column)
+    if not len(mine):
+        return Verdict(untested="the two share no split")
+    scores, baseline = series.columns[column][mine], other.columns[column][theirs]
+    pair = _Pair(series, other, metric, mine, theirs, scores, baseline)
+    found = Verdict(len(mine), baseline.mean(), pair.gaps.mean())
+
+    try:
+        over, estimate = pair.corrected()
+        found = replace(found, p_corrected=estimate.significance.p)
+    except _Untestable as reason:
+        if test == paired.DEFAULT_TEST:
+            return replace(found, untested=str(reason))
+    if test != paired.DEFAULT_TEST:
+        try:
+            over, estimate = "splits", paired.over_splits(pair.varying_gaps())
+        except _Untestable as reason:
+            return replace(found, untested=str(reason))
+
+    if test == "wilcoxon":
+        p, sign = paired.wilcoxon(pair.gaps)
+    else:
+        (p, sign), (low, high) = estimate.significance, estimate.interval(alpha)
+        found = replace(found, low=low, high=high)
+    return replace(found, p=p, marker=marker_of(p, sign, metric, alpha), paired_over=over)
+
+
+def marker_of(p: float, sign: int, metric: str, alpha: float) -> str:
+    if p >= alpha:
+        return LEVEL
+    return BETTER if (sign > 0) == higher_is_better(metric) else WORSE
+
+
+@dataclass(frozen=True)
+class _Pair:
+    series: Series
+    other: Series
+    metric: str
+    mine: Ints  # the places of the shared splits
+    theirs: Ints
+    scores: Floats
+    baseline: Floats
+
+    @property
+    def gaps(self) -> Floats:
+        return paired.with_ties_restored(self.scores, self.baseline)
+
+    def varying_gaps(self) -> Floats:
+        # Repeats that all gave the same two scores are one observation.
+        gaps, is_fixed = self.gaps, np.ptp(self.scores) == np.ptp(self.baseline) == 0
+        if len(gaps) < 2 or (is_fixed and gaps.any()):
+            raise _Untestable("a test needs two or more shared splits, on which the scores vary")
+        return gaps
+
+    def corrected(self) -> tuple[str, paired.Estimate]:
+        """The test that suits how the rows were split, and what its observations are."""
+        protocol, sizes = self.series["protocol"], self.series.columns
+        # Splits that test the same few rows again and again agree, and prove nothing.
+        if self.metric in OF_COST and (scarcity := self.series["warning"]):
+            raise _Untestable(scarcity[0].lower() + scarcity[1:])
+        if has_one_test_set(protocol, sizes["split"]):
+            return self._over_rows()
+        if protocol.startswith(BACKTESTS):
+            if len(self.mine) < paired.FEWEST_PERIODS:
+                raise _Untestable(
+                    f"too few periods for a verdict, which needs {paired.FEWEST_PERIODS}"
+                )
+            return "periods", paired.over_periods(self.varying_gaps())
+        test_to_train = sizes["n_test"][self.mine].mean() / sizes["n_train"][self.mine].mean()
+        return "splits", paired.over_splits(self.varying_gaps(), test_to_train)
+
+    def _over_rows(self) -> tuple[str, paired.Estimate]:
+        name = "cost" if self.metric in OF_COST else self.metric
+        sides = []
+        for one, places in ((self.series, self.mine), (self.other, self.theirs)):
+            rows = one.columns["row_scores"][places] if "row_scores" in one.columns else [None]
+            if not all(rows):
+                raise _Untestable("one test set is tested over its rows, which only a store holds")
+            if name not in rows[0].values:
+                raise _Untestable(f"one test set is tested over its rows, and a row has no {name}")
+            sides.append(np.array([own.values[name] for own in rows]))
+        if (groups := rows[0].groups) is None:
+            raise _Untestable("the store lacks the groups. Repeat the run, which trains nothing")
+        if (count := len(np.unique(groups))) < 2:
+            raise _Untestable("a test needs two or more test rows, of different groups")
+        gaps = paired.differences(*sides)
+        if name != self.metric:
+            gaps = gaps * per_unit_of_cost(self.metric, self.series.columns)[self.mine, None]
+        return "rows" if count == len(groups) else "groups", paired.over_rows(gaps, groups)
