@@ -6,15 +6,15 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any, cast
 
-from cscbench.analysis.metrics import METRICS
-from cscbench.analysis.paired import TESTS
-from cscbench.analysis.relative import RELATIVE
+from cscbench.analysis.metrics import METRICS, RELATIVE
+from cscbench.analysis.paired import DEFAULT_TEST, TESTS
 from cscbench.costs.criteria import NAMED
 from cscbench.costs.loading import load_cost
 from cscbench.data import catalog
 from cscbench.data.yaml_document import Node
 from cscbench.errors import unknown_name
-from cscbench.reproduce.evidence import AVERAGES
+from cscbench.methods.registry import IGNORE_FEATURES
+from cscbench.reproduce.entries import AVERAGES
 from cscbench.reproduce.study import (
     KINDS,
     OWN_COST,
@@ -83,15 +83,15 @@ def _table(node: Node, runs: Sequence[Run]) -> ResultTable:
         columns=columns,
         data=_data(keys.get("data"), runs),
         unjudged=keys["unjudged"].names() if "unjudged" in keys else (),
-        test=keys["test"].choice("test", TESTS) if "test" in keys else "corrected-t",
+        test=keys["test"].choice("test", TESTS) if "test" in keys else DEFAULT_TEST,
         average=keys["average"].choice("average", AVERAGES) if "average" in keys else "mean",
         has_summary="summary" in keys and keys["summary"].boolean(),
     )
     if table.is_paired and (table.has_summary or table.average != "mean"):
         raise node.error("a table of pairs takes no 'average:' or 'summary:'. Remove it.")
-    if table.average == "pooled" and table.metric not in RELATIVE:
+    if table.average == "pooled" and table.metric not in ("savings", "gap"):
         raise keys["average"].error("only savings and gap can be pooled. Remove this line.")
-    if table.metric in RELATIVE and not any(method.algo == "constant" for method in methods):
+    if table.metric in RELATIVE and not any(method.algo in IGNORE_FEATURES for method in methods):
         raise keys["metric"].error(f"{table.metric} needs constant. Add it to 'algo:'.")
     if "published" in keys:
         table = _with_published(table, node, runs)

@@ -5,12 +5,18 @@ import logging
 from dataclasses import dataclass
 from pathlib import Path
 
+import pandas as pd
+
 from cscbench.data.text import read_text
 from cscbench.errors import InputError, listed
 from cscbench.report.text import as_json
 from cscbench.reproduce import pages
+from cscbench.reproduce.catalog import shipped_experiments
+from cscbench.reproduce.cells import as_cells
+from cscbench.reproduce.entries import Entries
 from cscbench.reproduce.scores import Scores
 from cscbench.reproduce.study import PAPER, Study, distinct
+from cscbench.reproduce.study_file import read_study
 from cscbench.writing import write_file
 
 log = logging.getLogger("cscbench")
@@ -56,18 +62,18 @@ class Folder:
     def read_scores(self, study: Study) -> Scores:
         return Scores.read(self._scores_file(study))
 
-    def write(self, study: Study, scores: Scores) -> None:
+    def write(self, study: Study, entries: Entries) -> None:
         """The indexes keep what they say of other studies."""
         stamp = _STAMPS[study.is_quick] + "\n\n"
         others = [entry for entry in self._read_summary() if entry["experiment"] != study.name]
-        entries = sorted(others + pages.summary(study, scores), key=lambda e: e["experiment"])
+        verdicts = sorted(others + pages.summary(study, entries), key=lambda e: e["experiment"])
         scored = (file.stem for file in self.path.glob("*.csv") if file.with_suffix(".md").exists())
         names = sorted({study.name, *scored})
         texts = {
-            self._scores_file(study): scores.as_csv(study),
-            self.path / f"{study.name}.md": stamp + pages.as_page(study, scores),
-            self.path / SUMMARY: as_json(entries),
-            self.path / INDEX: stamp + pages.as_index(entries, names, study.is_quick),
+            self._scores_file(study): entries.scores.as_csv(study),
+            self.path / f"{study.name}.md": stamp + pages.as_page(study, entries),
+            self.path / SUMMARY: as_json(verdicts),
+            self.path / INDEX: stamp + pages.as_index(verdicts, names, study.is_quick),
         }
         for path, text in texts.items():
             write_file(text.encode(), path, "record")
@@ -90,3 +96,17 @@ class Folder:
         raise InputError(
             f"{path} is not a list of verdicts. Move it, or give --out another folder."
         )
+
+
+def read_score_file(path: Path) -> pd.DataFrame:
+    """The cells in a file that ``reproduce`` wrote. Its experiment says how they came about."""
+    if not path.is_file():
+        raise InputError(f"{path}: there is no such file of scores. Check the path.")
+    scores, beside = Scores.read(path), path.with_suffix(".yaml")
+    file = beside if beside.is_file() else shipped_experiments().get(path.stem)
+    if file is None:
+        raise InputError(
+            f"{path}: these scores need their experiment file. Copy it to {beside}, or give the "
+            "store of the run."
+        )
+    return as_cells(read_study(file), scores)

@@ -16,6 +16,7 @@ from cscbench.experiment.options import MethodChoice
 from cscbench.extras import shipped
 from cscbench.reproduce import pages, quick
 from cscbench.reproduce.challenge import challenge
+from cscbench.reproduce.entries import Entries
 from cscbench.reproduce.folder import Folder
 from cscbench.reproduce.running import Reproducer
 from cscbench.reproduce.scores import Scores
@@ -51,8 +52,8 @@ def run_in_full(
                 with display.progress() as on_progress:
                     n_failed += trainer.complete(study, run, scores, on_progress)
                 if folder:
-                    folder.write(study, scores)
-        display.show(pages.as_report(study, scores) + "\n")
+                    folder.write(study, Entries(study, scores))
+        display.show(pages.as_report(study, Entries(study, scores)) + "\n")
     return n_failed == 0
 
 
@@ -87,9 +88,9 @@ def redraw(studies: list[Study], folder: Folder, display: Display) -> bool:
         if study not in scored:
             log.warning("%s has no scores of %s.", folder.path, study.name)
             continue
-        scores = folder.read_scores(study)
-        folder.write(study, scores)
-        display.show(pages.as_report(study, scores) + "\n")
+        entries = Entries(study, folder.read_scores(study))
+        folder.write(study, entries)
+        display.show(pages.as_report(study, entries) + "\n")
     return True
 
 
@@ -113,7 +114,7 @@ def check_quickly(
                 with display.progress() as on_progress:
                     n_failed += trainer.complete(study, run, scores, on_progress)
             if folder:
-                folder.write(study, scores)
+                folder.write(study, Entries(study, scores))
             complaints = [f"{n_failed} cells failed."] if n_failed else []
             if reference is not None:
                 complaints += quick.complaints(study, scores, reference)

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from cscbench.report.document import Section, as_markdown, as_text
 from cscbench.report.text import for_markdown
+from cscbench.reproduce.entries import Entries
 from cscbench.reproduce.scores import Scores
 from cscbench.reproduce.study import OWN_CHECK, PAPER, SECOND_SET_UP, Study, distinct
 from cscbench.reproduce.tables import sections
@@ -33,7 +34,7 @@ _KINDS = {  # a title, and what the index says in place of a tally
 }
 
 
-def summary(study: Study, scores: Scores) -> list[dict[str, str]]:
+def summary(study: Study, entries: Entries) -> list[dict[str, str]]:
     return [
         {
             "experiment": study.name,
@@ -41,16 +42,16 @@ def summary(study: Study, scores: Scores) -> list[dict[str, str]]:
             "verdict": j.verdict,
             "kind": j.claim.kind,
         }
-        for j in judge(study, scores)
+        for j in judge(study, entries)
     ]
 
 
-def as_report(study: Study, scores: Scores) -> str:
+def as_report(study: Study, entries: Entries) -> str:
     parts = [
         Section(f"{study.name}: {study.description}", [], [], _introduction(study)),
-        *(s for t in study.tables for s in sections(study, scores, t, _COLUMNS_IN_A_TERMINAL)),
+        *(s for t in study.tables for s in sections(t, entries.of(t), _COLUMNS_IN_A_TERMINAL)),
         *(Section(title, [], [], [f"- {n}" for n in notes]) for title, notes in _prose(study)),
-        *(Section("", [], [], [_said(j), *map(_bullet, j.counts)]) for j in judge(study, scores)),
+        *(Section("", [], [], [_said(j), *map(_bullet, j.counts)]) for j in judge(study, entries)),
     ]
     return "\n\n".join(map(as_text, parts)) + "\n"
 
@@ -67,38 +68,38 @@ def as_check(study: Study, scores: Scores, skipped: list[str], complaints: list[
     return as_text(Section("", [], [], [title, *lines])) + "\n"
 
 
-def as_page(study: Study, scores: Scores) -> str:
+def as_page(study: Study, entries: Entries) -> str:
     parts = [
         f"# {for_markdown(f'{study.name}: {study.description}')}",
         *map(for_markdown, _introduction(study)),
         f"The scores of each split are in {_link(study.name + '.csv', study.name + '.csv')}.",
-        *_verdicts(judge(study, scores)),
+        *_verdicts(judge(study, entries)),
         "## Tables",
-        *(as_markdown(s) for t in study.tables for s in sections(study, scores, t, len(t.columns))),
+        *(as_markdown(s) for t in study.tables for s in sections(t, entries.of(t), len(t.columns))),
     ]
     for title, notes in _prose(study):
         parts += [f"## {title}", as_markdown(Section("", [], [], list(notes)))]
     return "\n\n".join(parts) + "\n"
 
 
-def as_index(entries: Sequence[dict[str, str]], names: list[str], is_quick: bool) -> str:
+def as_index(verdicts: Sequence[dict[str, str]], names: list[str], is_quick: bool) -> str:
     """``names`` are all the experiments that have a page, with claims or without."""
     parts = ["# Reproductions", *([QUICK_CAUTION] if is_quick else [])]
     for kind, (title, about) in _KINDS.items():
-        if own := [entry for entry in entries if entry["kind"] == kind]:
+        if own := [entry for entry in verdicts if entry["kind"] == kind]:
             lines = ["| experiment | claim | verdict |", "|---|---|---|"]
             for entry in own:
                 name, claim, verdict = entry["experiment"], entry["claim"], entry["verdict"]
                 lines.append(f"| {_link(name, name + '.md')} | {for_markdown(claim)} | {verdict} |")
             parts += [f"## {title}", about or tally(own), "\n".join(lines)]
-    judged = {entry["experiment"] for entry in entries}
+    judged = {entry["experiment"] for entry in verdicts}
     if others := [f"- {_link(name, name + '.md')}" for name in names if name not in judged]:
         parts += ["## Scores without a claim", "\n".join(others)]
     return "\n\n".join(parts) + "\n"
 
 
-def tally(entries: Sequence[dict[str, str]]) -> str:
-    counts = Counter(entry["verdict"] for entry in entries if entry["kind"] == PAPER)
+def tally(verdicts: Sequence[dict[str, str]]) -> str:
+    counts = Counter(entry["verdict"] for entry in verdicts if entry["kind"] == PAPER)
     parts = (
         f"{counts[verdict]} {verdict}" for verdict in (REPRODUCED, NOT_REPRODUCED, INCONCLUSIVE)
     )

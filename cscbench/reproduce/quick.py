@@ -9,12 +9,13 @@ from statistics import fmean, median
 from cscbench.data import catalog
 from cscbench.data.text import COMPRESSION_SUFFIXES, without_compression
 from cscbench.errors import InputError
+from cscbench.reproduce.entries import Entries
 from cscbench.reproduce.scores import Scores
 from cscbench.reproduce.study import Run, Study, distinct
 from cscbench.reproduce.verdicts import judge
 from cscbench.writing import write_file
 
-_WATCHED = {"cost": "test cost", "set_size": "set size", "completeness": "completeness"}
+_WATCHED = {"test_cost": "test cost", "set_size": "set size", "completeness": "completeness"}
 _WATCHED |= {"certified_cost": "certified cost"}
 
 
@@ -55,26 +56,26 @@ def complaints(study: Study, scores: Scores, reference: Scores) -> list[str]:
 def _drifts(study: Study, scores: Scores, reference: Scores) -> Iterator[str]:
     for (dataset, method), run in study.run_of.items():
         title = f"{method.algo}/{method.learner} on {dataset} under {method.cost}"
-        now, then = scores.of(dataset, method), reference.of(dataset, method)
+        ours, theirs = (one.series.get((dataset, method), {}) for one in (scores, reference))
         splits = range(max(scores.n_splits(run), reference.n_splits(run)))
-        if any(split not in now or split not in then for split in splits):
-            yield f"{title} has {len(now)} scores, and {len(then)} in the reference."
+        if any(split not in ours or split not in theirs for split in splits):
+            yield f"{title} has {len(ours)} scores, and {len(theirs)} in the reference."
             continue
-        for metric in _WATCHED:
-            now, then = scores.of(dataset, method, metric), reference.of(dataset, method, metric)
+        for name, words in _WATCHED.items():
+            now, then = ([one[s].values.get(name, 0) for s in splits] for one in (ours, theirs))
             # Rounding on another CPU can tip one split's tuning. A fault moves most splits.
-            changes = [_relative_change(now.get(s, 0), then.get(s, 0)) for s in splits]
+            changes = map(_relative_change, now, then)
             if (change := median(changes)) > study.quick_tolerance:
-                means = [fmean(one.get(split, 0) for split in splits) for one in (now, then)]
                 yield (
                     f"{title} drifted by {change:.1%} in the median split. Its mean "
-                    f"{_WATCHED[metric]} is {means[0]:.4g}, and was {means[1]:.4g}."
+                    f"{words} is {fmean(now):.4g}, and was {fmean(then):.4g}."
                 )
                 break
 
 
 def _turns(study: Study, scores: Scores, reference: Scores) -> Iterator[str]:
-    for now, then in zip(judge(study, scores), judge(study, reference), strict=True):
+    judged = (judge(study, Entries(study, one)) for one in (scores, reference))
+    for now, then in zip(*judged, strict=True):
         is_timed = any(rule.table.metric == "time" for rule in now.claim.rules)
         if now.verdict != then.verdict and not is_timed:
             yield f"{now.claim.text!r} turned from {then.verdict} to {now.verdict}."

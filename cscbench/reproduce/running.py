@@ -66,7 +66,7 @@ def _drop_stale(run: Run, cells: list[Cell], scores: Scores) -> int:
 
 def _oracle(cell: Cell) -> float | None:
     objective = cell.trial.objective
-    if cell.contender.entry.name != "constant" or not isinstance(objective, ActionCosts):
+    if not cell.contender.entry.ignores_features or not isinstance(objective, ActionCosts):
         return None
     return float(objective.without_features().costs(cell.trial.split.test).min(axis=1).mean())
 

@@ -6,21 +6,16 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
-from cscbench.analysis.caution import CAUTIOUS_METRICS, precise_scores
-from cscbench.analysis.metrics import METRICS, column_of
-from cscbench.analysis.relative import RELATIVE, relative
+from cscbench.analysis.metrics import METRICS, RELATIVE, column_of
 from cscbench.costs.criteria import POOLED, STANDARD
 from cscbench.data.text import read_text
 from cscbench.errors import InputError
 from cscbench.experiment.cell import Outcome
-from cscbench.experiment.contender import NO_LEARNER
 from cscbench.reproduce.study import MethodKey, Run, Study
 
 KEY_LENGTH = 10
-ROUNDING = 1e-6  # the file keeps seven digits
 ORACLE = "oracle_cost"  # on the rows of `constant`, where savings or gaps are wanted
 
 _IDENTITY = ["dataset", "cost", "algo", "learner", "split"]
@@ -48,32 +43,12 @@ class Score:
             key[:KEY_LENGTH],
         )
 
-    def get(self, column: str) -> float | None:
-        """A precise method has the cautious scores too, as one that never abstains."""
-        if column in CAUTIOUS_METRICS and not self.values.keys() & CAUTIOUS_METRICS:
-            return precise_scores(self.values, "hamming" in self.values).get(column)
-        return self.values.get(column)
-
 
 @dataclass
 class Scores:
-    """For each data set and method, the scores by split."""
+    """For each data set and method, the scores by split. See ``as_cells`` for a frame."""
 
     series: dict[tuple[str, MethodKey], dict[int, Score]] = field(default_factory=dict)
-
-    def of(self, dataset: str, method: MethodKey, metric: str = "cost") -> dict[int, float]:
-        if metric in RELATIVE:
-            costs = self._with_yardsticks(dataset, method)
-            values = {split: float(relative(*three)[metric]) for split, three in costs.items()}
-            return {split: value for split, value in values.items() if not math.isnan(value)}
-        column = column_of(metric)
-        splits = sorted(self.series.get((dataset, method), {}).items())
-        return {split: value for split, one in splits if (value := one.get(column)) is not None}
-
-    def pooled(self, dataset: str, method: MethodKey, metric: str) -> float:
-        """Savings or the gap of the mean costs, which no split with a small divisor can sway."""
-        columns = zip(*self._with_yardsticks(dataset, method).values(), strict=True)
-        return float(relative(*map(fmean, columns))[metric])
 
     def n_splits(self, run: Run) -> int:
         """How many the run has when it is complete."""
@@ -81,15 +56,6 @@ class Scores:
             return run.n_splits
         known = (splits for (name, _), splits in self.series.items() if name == run.dataset)
         return 1 + max((max(splits, default=0) for splits in known), default=0)
-
-    def _with_yardsticks(self, dataset: str, method: MethodKey) -> dict[int, tuple[float, ...]]:
-        """By split, the costs of the method, of ``constant`` and of the oracle."""
-        constants = self.series.get((dataset, MethodKey(method.cost, "constant", NO_LEARNER)), {})
-        return {
-            split: (cost, constants[split].values["test_cost"], constants[split].values[ORACLE])
-            for split, cost in self.of(dataset, method).items()
-            if split in constants and ORACLE in constants[split].values
-        }
 
     def as_csv(self, study: Study) -> str:
         """Series that the study no longer declares are kept, at the end."""

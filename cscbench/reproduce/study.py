@@ -7,7 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from cscbench.analysis.relative import RELATIVE
+from cscbench.analysis.metrics import RELATIVE
+from cscbench.analysis.paired import DEFAULT_TEST
 from cscbench.costs.loading import load_cost
 from cscbench.data import catalog
 from cscbench.data.files import name_of
@@ -55,16 +56,17 @@ class Run:
 
     @property
     def methods(self) -> list[MethodKey]:
-        return [MethodKey.of(cost, contender) for cost, contender in self._contenders]
+        return [MethodKey.of(cost, contender) for cost, contender in self.contenders]
 
     @property
     def unavailable(self) -> str | None:
         """Why some method of it cannot run in this installation, if one cannot."""
-        entries = (contender.entry for _, contender in self._contenders)
+        entries = (contender.entry for _, contender in self.contenders)
         return next((f"{e.name}: {e.unavailable}" for e in entries if e.unavailable), None)
 
     @cached_property
-    def _contenders(self) -> list[tuple[str, Contender]]:
+    def contenders(self) -> list[tuple[str, Contender]]:
+        """Each with the name of its cost."""
         return [
             (spec.name, contender)
             for spec in map(load_cost, self.experiment.cost)
@@ -79,6 +81,10 @@ class ResultColumn:
     label: str
     method: MethodKey
     rival: MethodKey | None = None
+
+    @property
+    def methods(self) -> tuple[MethodKey, ...]:
+        return (self.method, self.rival) if self.rival else (self.method,)
 
 
 class Figure(NamedTuple):
@@ -102,7 +108,7 @@ class ResultTable:
     figures: Mapping[tuple[str, str], Figure] = field(default_factory=dict)  # by row and column
     tolerance: Tolerance = field(default=Tolerance(0, ""))
     counts: Mapping[str, str] = field(default_factory=dict)  # published wins/ties/losses
-    test: str = "paired-t"
+    test: str = DEFAULT_TEST
     average: str = "mean"  # over the splits
     has_summary: bool = False  # rows for the mean and the mean rank over the data sets
 

@@ -1,25 +1,23 @@
-"""Apply each claim's rules to the scores."""
+"""Apply each claim's rules to the comparisons in its tables."""
 
 import math
 import operator
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import fmean, geometric_mean
+from statistics import geometric_mean
+from typing import Any
 
-import numpy as np
+import pandas as pd
 
-from cscbench.analysis.metrics import higher_is_better
-from cscbench.analysis.ranks import ranks_of
-from cscbench.reproduce.evidence import BETTER, SAME, Reading, read_entry
-from cscbench.reproduce.scores import Scores
-from cscbench.reproduce.study import PAPER, Claim, ResultColumn, ResultTable, Rule, Study, only
+from cscbench.analysis.verdict import BETTER, LEVEL
+from cscbench.reproduce.entries import Entries
+from cscbench.reproduce.study import PAPER, Claim, ResultTable, Rule, Study
 
 REPRODUCED, NOT_REPRODUCED, INCONCLUSIVE = "reproduced", "not reproduced", "inconclusive"
-Row = dict[ResultColumn, Reading]
 
 _IF_NO_PAPERS = {REPRODUCED: "holds", NOT_REPRODUCED: "does not hold", INCONCLUSIVE: INCONCLUSIVE}
-_OF_PAIRS = {"better": {BETTER}, "level": {SAME}, "not worse": {BETTER, SAME}}
-_OF_FIGURES = {"matched": {SAME}, "matched or better": {BETTER, SAME}}
+_OF_PAIRS = {"better": {BETTER}, "level": {LEVEL}, "not worse": {BETTER, LEVEL}}
+_OF_FIGURES = {"matched": {LEVEL}, "matched or better": {BETTER, LEVEL}}
 _BOUNDS = {"at most N": operator.le, "at least N": operator.ge, "above N": operator.gt}
 _TRENDS = {"increasing": operator.lt, "decreasing": operator.gt}
 AHEAD, RATIO, RANK, MEAN = "ahead", "ratio at most N", "best mean rank", "mean at most N"
@@ -61,24 +59,11 @@ class Judgement:
         return verdict if self.claim.kind == PAPER else _IF_NO_PAPERS[verdict]
 
 
-def judge(study: Study, scores: Scores) -> list[Judgement]:
+def judge(study: Study, entries: Entries) -> list[Judgement]:
     return [
-        Judgement(claim, tuple(_count(study, scores, rule) for rule in claim.rules))
+        Judgement(claim, tuple(_count(rule, entries.of(rule.table)) for rule in claim.rules))
         for claim in study.claims
     ]
-
-
-def _count(study: Study, scores: Scores, rule: Rule) -> Count:
-    table = rule.table
-    rows = {
-        dataset: {c: read_entry(study, scores, table, dataset, c) for c in table.columns}
-        for dataset in only(study.rows(table), rule.data)
-        if dataset not in table.unjudged
-    }
-    held, figure = findings(rule, rows)
-    readings = (row[column] for row in rows.values() for column in rule.columns)
-    splits = tuple(sorted({reading.n for reading in readings if reading.is_enough}))
-    return Count(rule, len(held), held.count(True), held.count(None), splits, figure)
 
 
 def outcomes_for(table: ResultTable) -> list[str]:
@@ -87,78 +72,73 @@ def outcomes_for(table: ResultTable) -> list[str]:
     return [*([*_OF_FIGURES, AHEAD] if table.figures else ()), *_BOUNDS, *_TRENDS, RANK, MEAN]
 
 
-def findings(rule: Rule, rows: dict[str, Row]) -> tuple[list[bool | None], str]:
-    """One answer for each entry, each row or the whole table; and a figure, for the last."""
-    if not rows:
-        return [], ""
+def _count(rule: Rule, entries: pd.DataFrame) -> Count:
+    entries = entries[~entries["dataset"].isin(rule.table.unjudged)]
+    if rule.data:
+        entries = entries[entries["dataset"].isin(rule.data)]
+    own = entries[entries["algo"].isin([column.label for column in rule.columns])]
+    if own.empty:
+        return Count(rule, 0, 0, 0, ())
+    figure = ""
     if rule.outcome in OF_WHOLE_TABLES:
         find = {RATIO: _ratio, RANK: _rank, MEAN: _mean}[rule.outcome]
-        holds, figure = find(rule, list(rows.values()))
-        return [holds], figure
-    if rule.outcome in _TRENDS:
-        return [_trend(rule, row) for row in rows.values()], ""
-    needs_figure = rule.outcome in (*_OF_FIGURES, AHEAD) and not rule.table.is_paired
-    return [
-        _in_an_entry(rule, row[column])
-        for dataset, row in rows.items()
-        for column in rule.columns
-        if not needs_figure or (dataset, column.label) in rule.table.figures
-    ], ""
+        holds, figure = find(rule, entries if rule.outcome == RANK else own)
+        held = [holds]
+    elif rule.outcome in _TRENDS:
+        held = [_trend(rule, row) for _, row in own.groupby("dataset")]
+    else:
+        needs_figure = rule.outcome in (*_OF_FIGURES, AHEAD) and not rule.table.is_paired
+        held = [
+            _in_an_entry(rule, row)
+            for row in own.itertuples()
+            if not needs_figure or (row.dataset, row.algo) in rule.table.figures
+        ]
+    splits = tuple(sorted(set(own["n"][own["is_judged"]])))
+    return Count(rule, len(held), held.count(True), held.count(None), splits, figure)
 
 
-def _in_an_entry(rule: Rule, reading: Reading) -> bool | None:
-    if not reading.is_enough:
+def _in_an_entry(rule: Rule, row: Any) -> bool | None:
+    if not row.is_judged:
         return None
     if rule.outcome in _BOUNDS:
-        return _BOUNDS[rule.outcome](reading.mean, rule.bound)
+        return _BOUNDS[rule.outcome](row.mean, rule.bound)
     if rule.outcome == AHEAD:
-        return reading.lead > 0 if higher_is_better(rule.table.metric) else reading.lead < 0
-    if reading.standing is None:  # the repeats all gave the same scores, which allow no test
+        return row.diff > 0 if row.higher_is_better else row.diff < 0
+    if rule.outcome in _OF_FIGURES:
+        return row.match in _OF_FIGURES[rule.outcome]
+    if pd.isna(row.marker):  # the scores allow no test
         return None
-    if rule.outcome == "better" and reading.standing == SAME and not reading.is_complete:
+    if rule.outcome == "better" and row.marker == LEVEL and not row.is_complete:
         return None  # the remaining splits may yet make it significant
-    return reading.standing in (_OF_PAIRS | _OF_FIGURES)[rule.outcome]
+    return row.marker in _OF_PAIRS[rule.outcome]
 
 
-def _trend(rule: Rule, row: Row) -> bool | None:
-    readings = [row[column] for column in rule.columns]
-    if not all(reading.is_enough for reading in readings):
+def _trend(rule: Rule, row: pd.DataFrame) -> bool | None:
+    if not row["is_judged"].all():
         return None
-    return all(_TRENDS[rule.outcome](one.mean, other.mean) for one, other in pairwise(readings))
+    means = row.set_index("algo")["mean"][[column.label for column in rule.columns]]
+    return all(_TRENDS[rule.outcome](one, other) for one, other in pairwise(means))
 
 
-def _ratio(rule: Rule, rows: list[Row]) -> tuple[bool | None, str]:
-    ratios = [row[rule.columns[0]].ratio for row in rows]
-    if any(map(math.isnan, ratios)):
+def _ratio(rule: Rule, rows: pd.DataFrame) -> tuple[bool | None, str]:
+    own, rival = rows["baseline_mean"] + rows["diff"], rows["baseline_mean"]
+    if not (rows["is_judged"] & (own > 0) & (rival > 0)).all():
         return None, "a data set lacks splits, or has a mean that is not positive"
-    ratio = geometric_mean(ratios)
+    ratio = geometric_mean(own / rival)
     return ratio <= rule.bound, f"a geometric mean of {ratio:.3f} over {len(rows)} data sets"
 
 
-def _mean(rule: Rule, rows: list[Row]) -> tuple[bool | None, str]:
-    readings = [row[rule.columns[0]] for row in rows]
-    if not all(reading.is_enough for reading in readings):
+def _mean(rule: Rule, rows: pd.DataFrame) -> tuple[bool | None, str]:
+    if not rows["is_judged"].all():
         return None, "a data set lacks splits"
-    mean = fmean(reading.mean for reading in readings)
+    mean = float(rows["mean"].mean())
     return mean <= rule.bound, f"a mean of {mean:.3f} over {len(rows)} data sets"
 
 
-def mean_ranks(metric: str, rows: list[Row]) -> dict[ResultColumn, float] | None:
-    """Of all the table's columns, if they have the same splits."""
-    counts = [{reading.n for reading in row.values()} for row in rows]
-    if any(len(n) > 1 for n in counts) or not all(
-        r.is_enough for row in rows for r in row.values()
-    ):
-        return None
-    sign = -1 if higher_is_better(metric) else 1
-    means = np.array([[reading.mean for reading in row.values()] for row in rows])
-    return dict(zip(rows[0], ranks_of(sign * means).mean(axis=0), strict=True))
-
-
-def _rank(rule: Rule, rows: list[Row]) -> tuple[bool | None, str]:
-    if (ranks := mean_ranks(rule.table.metric, rows)) is None:
-        return None, "some methods lack splits"
-    own = ranks.pop(rule.columns[0])
-    rival = min(ranks, key=ranks.__getitem__)
-    figure = f"{own:.2f} over {len(rows)} data sets, against {ranks[rival]:.2f} for {rival.label}"
-    return bool(own < ranks[rival]), figure
+def _rank(rule: Rule, rows: pd.DataFrame) -> tuple[bool | None, str]:
+    if rows["rank"].isna().any():
+        return None, "ranks need every method on two data sets or more"
+    ranks = rows.groupby("algo", sort=False)["rank"].mean()
+    own, count = ranks.pop(rule.columns[0].label), rows["dataset"].nunique()
+    figure = f"{own:.2f} over {count} data sets, against {ranks.min():.2f} for {ranks.idxmin()}"
+    return bool(own < ranks.min()), figure

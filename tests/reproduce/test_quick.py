@@ -119,6 +119,6 @@ def test_every_method_has_a_quick_run_on_bundled_data_and_a_reference(name):
     reference = quick.read_reference(study)
     for run in study.quick_runs:
         for method in run.methods:
-            assert len(reference.of(run.dataset, method)) == reference.n_splits(run)
+            assert len(reference.series[run.dataset, method]) == reference.n_splits(run)
     bundled = [run for run in study.quick_runs if catalog.entries()[run.dataset].bundled]
     assert {m.algo for run in bundled for m in run.methods} == {m.algo for _, m in study.run_of}

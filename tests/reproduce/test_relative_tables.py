@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import cscbench
-from cscbench.reproduce.evidence import read_entry
+from cscbench.reproduce.entries import Entries
 from cscbench.reproduce.scores import ORACLE, Scores
 from cscbench.reproduce.study_file import read_study
 from tests.support import cli, write_blobs
@@ -17,7 +17,7 @@ description: synthetic
 options: {algo: [constant, ft], learner: naive-bayes, tune: false, data: d.csv, cost: columns,
           cost-columns: [p, q], fold-column: part}
 tables:
-  mean: {title: t, metric: gap, columns: [ft, constant], summary: true}
+  mean: {title: t, metric: gap, columns: [ft, constant]}
   trimmed: {title: t, metric: gap, columns: [ft], average: trimmed, tolerance: 1 sd,
             published: {ft: {d: 5 ± 9}}}
   pooled: {title: t, metric: gap, columns: [ft], average: pooled}
@@ -34,7 +34,7 @@ def test_given_folds_are_averaged_three_ways_and_judged(workdir, n_folds):
     part = np.arange(60) % 5 if n_folds > 1 else np.where(np.arange(60) % 4, -1, 0)
     write_blobs("d.csv", p=rng.random(60), q=rng.random(60), part=part)
     Path("s.yaml").write_text(STUDY, encoding="utf-8")
-    assert "mean rank" in cli("reproduce", "s.yaml", "--out", "out", "--jobs", "1").stdout
+    cli("reproduce", "s.yaml", "--out", "out", "--jobs", "1")
 
     study, scores, cells = (
         read_study(Path("s.yaml")),
@@ -51,7 +51,7 @@ def test_given_folds_are_averaged_three_ways_and_judged(workdir, n_folds):
         gaps[1:-1].mean() if n_folds > 1 else gaps[0],
         (own - oracle) / (constant - oracle),
     ]
-    found = [read_entry(study, scores, table, "d", table.columns[0]) for table in study.tables]
-    assert [one.mean for one in found] == pytest.approx(expected, rel=1e-5)
+    found = [Entries(study, scores).of(table)["mean"][0] for table in study.tables]
+    assert found == pytest.approx(expected, rel=1e-5)
     verdicts = [claim["verdict"] for claim in json.loads(Path("out/summary.json").read_text())]
     assert verdicts == ["reproduced", "reproduced", "not reproduced"]

@@ -2,12 +2,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from cscbench.reproduce.evidence import read_entry
-from cscbench.reproduce.pages import as_page
+from cscbench.reproduce import pages, verdicts
+from cscbench.reproduce.entries import Entries
 from cscbench.reproduce.scores import Score, Scores
 from cscbench.reproduce.study import MethodKey
 from cscbench.reproduce.study_file import read_study
-from cscbench.reproduce.verdicts import judge
 
 ABOD, CONSTANT = MethodKey("random", "abod", "naive-bayes"), MethodKey("random", "constant", "none")
 # Six values of mean 0 whose standard error is exactly 3.
@@ -16,7 +15,7 @@ WIN, TIE, LOSS = NOISE - 50, NOISE, NOISE + 50
 
 
 def series(values):
-    return {i: Score({"test_cost": v, "f1": v}, "", "") for i, v in enumerate(values)}
+    return {i: Score({"test_cost": v, "f1": v, "error": 0}, "", "") for i, v in enumerate(values)}
 
 
 def with_gaps(**gaps):
@@ -29,7 +28,16 @@ def with_gaps(**gaps):
 
 
 def standing(study, scores, table):
-    return read_entry(study, scores, study.tables[table], "iris", study.tables[table].columns[-1])
+    entry = Entries(study, scores).of(study.tables[table]).query("dataset == 'iris'").iloc[-1]
+    return {"○": "better", "≈": "same", "×": "worse"}.get(entry["marker" if table else "match"])
+
+
+def judge(study, scores):
+    return verdicts.judge(study, Entries(study, scores))
+
+
+def as_page(study, scores):
+    return pages.as_page(study, Entries(study, scores))
 
 
 @pytest.mark.parametrize(
@@ -55,14 +63,14 @@ def test_a_figure_matches_within_its_tolerance_on_both_sides(
         edits += [("cost: random", "cost: f1"), ("plain, abod", "abod")]
     study = read_study(tiny(*edits))
     method = study.tables[0].columns[-1].method
-    assert standing(study, Scores({("iris", method): series(mean + NOISE)}), 0).standing == expected
+    assert standing(study, Scores({("iris", method): series(mean + NOISE)}), 0) == expected
 
 
 @pytest.mark.parametrize("shift", [-9, -7.8, -7.6, 0, 7.6, 7.8])
 def test_markers_follow_the_paired_t_test(tiny, shift):
     significant = stats.ttest_1samp(NOISE + shift, 0).pvalue < 0.05
     expected = "same" if not significant else "better" if shift < 0 else "worse"
-    assert standing(read_study(tiny()), with_gaps(iris=NOISE + shift), 1).standing == expected
+    assert standing(read_study(tiny()), with_gaps(iris=NOISE + shift), 1) == expected
 
 
 @pytest.mark.parametrize(
@@ -159,5 +167,5 @@ def test_a_table_that_names_no_test_has_the_corrected_one(tiny):
 
 def test_the_same_two_scores_on_every_repeat_decide_nothing(tiny):
     study, scores = read_study(tiny()), with_gaps(iris=np.full(6, -50.0), wine=np.full(6, -50.0))
-    assert not standing(study, scores, 1).standing
+    assert not standing(study, scores, 1)
     assert [verdict.verdict for verdict in judge(study, scores)] == ["inconclusive"]
