@@ -5,12 +5,12 @@ from contextlib import AbstractContextManager
 from typing import Self
 
 import numpy as np
+from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.calibration import CalibratedClassifierCV
-from sklearn.model_selection import StratifiedKFold
 from sklearn.pipeline import Pipeline
 
 from cscbench.arrays import Array, Estimator, Features, Floats, take_rows
+from cscbench.learners.internals import sigmoids
 from cscbench.learners.sharing import SharedWork, share_work
 
 FOLDS = 5
@@ -37,6 +37,9 @@ class Calibrated(ClassifierMixin, BaseEstimator):
         return share_work(self.estimator, X)
 
     def fit(self, X: Features, y: Array, sample_weight: Floats | None = None) -> Self:
+        from sklearn.calibration import CalibratedClassifierCV
+        from sklearn.model_selection import StratifiedKFold
+
         # A class of one row is doubled, so that every fold trains on every class.
         _, codes, counts = np.unique(y, return_inverse=True, return_counts=True)
         rows = np.concatenate([np.arange(len(y)), np.flatnonzero(counts[codes] == 1)])
@@ -45,14 +48,21 @@ class Calibrated(ClassifierMixin, BaseEstimator):
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "The least populated class")
             folds = list(splitter.split(rows, y[rows]))
-        self.calibrated_ = CalibratedClassifierCV(self.estimator, cv=folds, ensemble=False)
+        calibrated = CalibratedClassifierCV(self.estimator, cv=folds, ensemble=False)
         weights = None if sample_weight is None else sample_weight[rows]
-        self.calibrated_.fit(take_rows(X, rows), y[rows], sample_weight=weights)
-        self.classes_ = self.calibrated_.classes_
+        calibrated.fit(take_rows(X, rows), y[rows], sample_weight=weights)
+        self.classes_ = calibrated.classes_
+        self.model_, self.slopes_, self.offsets_ = sigmoids(calibrated)
         return self
 
     def predict_proba(self, X: Features) -> Floats:
-        return self.calibrated_.predict_proba(X)
+        scores = np.reshape(self.model_.decision_function(X), (-1, len(self.slopes_)))
+        shares = expit(-(self.slopes_ * scores + self.offsets_))
+        if len(self.classes_) == 2:
+            return np.hstack([1 - shares, shares])
+        shares[~shares.any(axis=1)] = 1
+        return shares / shares.sum(axis=1, keepdims=True)
 
     def predict(self, X: Features) -> Array:
-        return self.calibrated_.predict(X)
+        likeliest = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[likeliest]

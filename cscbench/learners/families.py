@@ -5,18 +5,20 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
-from sklearn.linear_model import Ridge, RidgeClassifier
-from sklearn.naive_bayes import GaussianNB
-from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
-
 from cscbench.arrays import Estimator
 from cscbench.errors import Unsuitable, unknown_name
-from cscbench.learners import svm
+from cscbench.learners import svm, trees
 from cscbench.learners.binned_bayes import BinnedBayes
-from cscbench.learners.forest import ForestClassifier, ForestRegressor
+from cscbench.learners.boosting import BoostingClassifier, BoostingRegressor
+from cscbench.learners.forest import (
+    ForestClassifier,
+    ForestRegressor,
+    TreeClassifier,
+    TreeRegressor,
+)
 from cscbench.learners.libsvm import LibSVC, LibSVR
-from cscbench.learners.linear import LeastSquares, Logistic
+from cscbench.learners.linear import LeastSquares, Logistic, RidgeClassifier, RidgeRegressor
+from cscbench.learners.naive_bayes import NaiveBayes
 from cscbench.learners.neighbours import Neighbours
 from cscbench.learners.nystroem import NystroemClassifier, NystroemRegressor
 from cscbench.learners.roles import Role, in_role
@@ -91,14 +93,14 @@ FAMILIES = {
             "ridge",
             "ridge regression",
             RidgeClassifier,
-            Ridge,
+            RidgeRegressor,
             {"alpha": (100.0, 10.0, 1.0, 0.1, 0.01)},
             takes_indicators=True,
         ),
         Family(
             "naive-bayes",
             "Gaussian naive Bayes",
-            GaussianNB,
+            NaiveBayes,
             None,
             {"var_smoothing": (1e-1, 1e-3, 1e-9)},
         ),
@@ -121,9 +123,10 @@ FAMILIES = {
         Family(
             "cart",
             "one decision tree",
-            DecisionTreeClassifier,
-            DecisionTreeRegressor,
+            TreeClassifier,
+            TreeRegressor,
             {"min_samples_leaf": (100, 30, 10, 3, 1)},  # dse makes up to K - 1 rows of each
+            warm_up=trees.warm_up,
         ),
         Family(
             "forest",
@@ -131,14 +134,16 @@ FAMILIES = {
             ForestClassifier,
             partial(ForestRegressor, max_features="sqrt"),
             {"max_depth": (5, 12, None)},
+            warm_up=trees.warm_up,
             revision=2,
         ),
         Family(
             "gbdt",
             "histogram gradient boosting with 100 rounds",
-            partial(HistGradientBoostingClassifier, **_BOOSTING),
-            partial(HistGradientBoostingRegressor, **_BOOSTING),
+            partial(BoostingClassifier, **_BOOSTING),
+            partial(BoostingRegressor, **_BOOSTING),
             {"max_leaf_nodes": (4, 31)},
+            warm_up=trees.warm_up,
         ),
     ]
 }

@@ -1,4 +1,4 @@
-"""scikit-learn's random forests, with the work of tuning shared.
+"""A decision tree and a random forest, kept as flat trees. A forest shares the work of tuning.
 
 The top of a deep tree is a shallow tree, so one forest answers for every smaller depth. And each
 tree has missed a third of the rows, which can validate it in place of inner folds (Breiman 2001).
@@ -7,41 +7,89 @@ tree has missed a third of the rows, which can validate it in place of inner fol
 from collections.abc import Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from copy import copy
 from dataclasses import dataclass
 from math import inf
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import is_classifier
-from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+from sklearn.base import ClassifierMixin, RegressorMixin
 
 from cscbench.arrays import Array, Estimator, Features, Floats, Ints, take_rows
 from cscbench.hashing import digest
+from cscbench.learners.borrowed import Borrowed, checked_rows, highest
 from cscbench.learners.sharing import NeedsFolds, SharedWork
 from cscbench.learners.subproblem import Subproblem
+from cscbench.learners.trees import Trees, tree_of
 
 _FEWEST_TREES = 30  # with fewer, too few trees have missed a row
 
 _open: ContextVar["_Grove | None"] = ContextVar("grove", default=None)
 
 
-class _Sharing:
+class _MeanOfTrees(Borrowed):
+    def _keep(self, fitted: Estimator) -> None:
+        """A deeper forest is cut to this one's depth."""
+        shapes = [tree.tree_ for tree in getattr(fitted, "estimators_", [fitted])]
+        depth = self.settings.get("max_depth")
+        depth = None if depth == fitted.max_depth else depth
+        self.trees_ = Trees([tree_of(shape, depth) for shape in shapes], shapes[0].value[0].size)
+        self.n_features_in_ = fitted.n_features_in_
+        if hasattr(fitted, "classes_"):
+            self.classes_ = fitted.classes_
+
+    def _means(self, X: Features) -> Floats:
+        X = checked_rows(self, X, may_have_gaps=True)
+        return self.trees_.predict(X) / len(self.trees_.roots)
+
+
+class _Classifier(ClassifierMixin):
+    classes_: Array
+    _means: Any
+
+    def predict_proba(self, X: Features) -> Floats:
+        return self._means(X)
+
+    def predict(self, X: Features) -> Array:
+        shares = self._means(X)
+        return highest(self.classes_, shares)
+
+
+class _Regressor(RegressorMixin):
+    _means: Any
+
+    def predict(self, X: Features) -> Floats:
+        means = self._means(X)
+        return means[:, 0] if means.shape[1] == 1 else means
+
+
+class _Forest(_MeanOfTrees):
     def share_work(self, X: Features) -> AbstractContextManager[SharedWork]:
         return _opened(X)
 
     def fit_subproblem(self, X: Features, problem: Subproblem) -> Estimator:
-        """Fit on a cleaned subproblem, or return a forest that an earlier fit has made."""
+        """Fit on a cleaned subproblem, or take the trees that an earlier fit has grown."""
         return (_open.get() or _Grove(X)).fit(self, X, problem)
 
+    def with_trees_of(self, grown: Estimator) -> Self:
+        self._keep(grown)
+        return self
 
-class ForestClassifier(_Sharing, RandomForestClassifier):
-    """``RandomForestClassifier``, which shares work while it is tuned."""
+
+class TreeClassifier(_MeanOfTrees, _Classifier):
+    original = "sklearn.tree:DecisionTreeClassifier"
 
 
-class ForestRegressor(_Sharing, RandomForestRegressor):
-    """``RandomForestRegressor``, which shares work while it is tuned."""
+class TreeRegressor(_MeanOfTrees, _Regressor):
+    original = "sklearn.tree:DecisionTreeRegressor"
+
+
+class ForestClassifier(_Forest, _Classifier):
+    original = "sklearn.ensemble:RandomForestClassifier"
+
+
+class ForestRegressor(_Forest, _Regressor):
+    original = "sklearn.ensemble:RandomForestRegressor"
 
 
 class _Grove(SharedWork):
@@ -65,8 +113,8 @@ class _Grove(SharedWork):
         finally:
             setattr(self, state, False)
 
-    def fit(self, forest: Estimator, X: Features, problem: Subproblem) -> Estimator:
-        rows, weights = problem.rows, problem.weights
+    def fit(self, ours: _Forest, X: Features, problem: Subproblem) -> Estimator:
+        forest, rows, weights = ours.unfitted(), problem.rows, problem.weights
         assert rows is not None
         assert weights is not None
         if self.is_leaving_out and not (X is self.X and _misses_evenly(forest, rows, weights)):
@@ -74,17 +122,16 @@ class _Grove(SharedWork):
         features = take_rows(X, rows)
         given = features, problem.targets, weights if (weights != 1).any() else None
         if not (self.warm or self._grown):
-            return forest.fit(*given)
-        key, (known, grown) = _key(forest, *given), self._grown.pop(problem.id, ("", None))
-        if known == key and (grown.max_depth or inf) >= (forest.max_depth or inf):
-            forest = cut(grown, forest.max_depth)
-        else:
+            return ours.with_trees_of(forest.fit(*given))
+        key, (known, grown) = _key(ours, *given), self._grown.pop(problem.id, ("", None))
+        if known != key or (grown.max_depth or inf) < (forest.max_depth or inf):
             grown = forest.fit(*given)
         if self.warm:
             self._grown[problem.id] = key, grown
         if not self.is_leaving_out:
-            return forest
-        return (_LeftOutClassifier if is_classifier(forest) else _LeftOut)(forest, rows, self)
+            return ours.with_trees_of(grown)
+        kind = _LeftOutClassifier if isinstance(ours, _Classifier) else _LeftOutRegressor
+        return kind(grown, forest.max_depth, rows, self)
 
 
 @contextmanager
@@ -108,65 +155,45 @@ def _key(forest: Estimator, X: Any, targets: Array, weights: Floats | None) -> s
     return digest(values, targets, weights, repr(forest.get_params() | {"max_depth": None}))
 
 
-def cut(forest: Estimator, depth: int | None) -> Estimator:
-    """A copy whose trees end at ``depth``."""
-    if depth == forest.max_depth:
-        return forest
-    forest = copy(forest)
-    forest.max_depth, forest.estimators_ = depth, [_cut(tree, depth) for tree in forest.estimators_]
-    return forest
-
-
-def _cut(tree: Estimator, depth: Any) -> Estimator:
-    if tree.tree_.max_depth <= depth:
-        return tree
-    build, arguments, state = tree.tree_.__reduce__()
-    depths = tree.tree_.compute_node_depths() - 1
-    is_kept = depths <= depth
-    nodes, numbers = state["nodes"][is_kept], np.cumsum(is_kept) - 1
-    is_leaf = (depths[is_kept] == depth) | (nodes["left_child"] < 0)
-    for side in ("left_child", "right_child"):
-        nodes[side] = np.where(is_leaf, -1, numbers[nodes[side]])
-    nodes["feature"][is_leaf] = nodes["threshold"][is_leaf] = -2  # scikit-learn's marks of a leaf
-    state |= {"nodes": nodes, "values": state["values"][is_kept]}
-    tree = copy(tree)
-    tree.max_depth, tree.tree_ = depth, build(*arguments)
-    tree.tree_.__setstate__(state | {"max_depth": depth, "node_count": len(nodes)})
-    return tree
-
-
 @dataclass
 class _LeftOut:
     """Each row gets the mean answer of the trees that did not train on it."""
 
-    forest: Estimator
+    grown: Estimator
+    depth: int | None
     rows: Ints
     grove: _Grove
-
-    def predict(self, X: Features) -> Floats:
-        means = self._means(X)
-        return means[:, 0] if self.forest.n_outputs_ == 1 else means
 
     def _means(self, X: Any) -> Floats:
         if X is not self.grove.X or not self.grove.is_validating:
             raise NeedsFolds
-        X, trees = X.astype(np.float32), self.forest.estimators_
-        totals, counts = np.zeros((X.shape[0], trees[0].tree_.value[0].size)), np.zeros(X.shape[0])
-        for tree, drawn in zip(trees, self.forest.estimators_samples_, strict=True):
+        X, shapes = X.astype(np.float32), [tree.tree_ for tree in self.grown.estimators_]
+        totals, counts = np.zeros((X.shape[0], shapes[0].value[0].size)), np.zeros(X.shape[0])
+        for shape, drawn in zip(shapes, self.grown.estimators_samples_, strict=True):
             missed = np.flatnonzero(np.bincount(self.rows[drawn], minlength=len(counts)) == 0)
-            values = tree.tree_.value.reshape(-1, totals.shape[1])
-            totals[missed] += values[tree.tree_.apply(X)[missed]]
+            nodes = _at_depth(shape, self.depth)[shape.apply(X)[missed]]
+            totals[missed] += shape.value.reshape(-1, totals.shape[1])[nodes]
             counts[missed] += 1
         return totals / np.maximum(counts, 1)[:, None]
 
 
-class _LeftOutClassifier(_LeftOut):
+class _LeftOutClassifier(_LeftOut, _Classifier):
     @property
-    def classes_(self) -> Array:
-        return self.forest.classes_
+    def classes_(self) -> Array:  # type: ignore[override]
+        return self.grown.classes_
 
-    def predict_proba(self, X: Features) -> Floats:
-        return self._means(X)
 
-    def predict(self, X: Features) -> Array:
-        return self.classes_[self._means(X).argmax(axis=1)]
+class _LeftOutRegressor(_LeftOut, _Regressor):
+    pass
+
+
+def _at_depth(shape: Any, depth: int | None) -> Ints:
+    """For each node, the one above it at which a tree of this depth ends."""
+    ends = np.arange(shape.node_count)
+    if depth is None or depth >= shape.max_depth:
+        return ends
+    splits = np.flatnonzero((shape.compute_node_depths() > depth) & (shape.children_left > 0))
+    ends[shape.children_left[splits]] = ends[shape.children_right[splits]] = splits
+    for _ in range(int(shape.max_depth - depth).bit_length()):
+        ends = ends[ends]
+    return ends

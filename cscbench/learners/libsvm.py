@@ -1,11 +1,10 @@
 """scikit-learn's LIBSVM with our kernels: the reference that ``svm`` is tested against."""
 
+from itertools import combinations
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, clone
-from sklearn.metrics.pairwise import euclidean_distances, linear_kernel, rbf_kernel
-from sklearn.svm import SVC, SVR
 
 from cscbench.arrays import Array, Estimator, Features, Floats, Ints
 from cscbench.errors import Unsuitable, unknown_name
@@ -40,20 +39,24 @@ class _Precomputed(BaseEstimator):
             raise Unsuitable(
                 f"libsvm takes at most {MAX_ROWS:,} rows; try --learner svm or nystroem"
             )
-        self.rows_ = X
-        self.machine_ = self._machine().fit(self._gram(X), y, sample_weight=sample_weight)
+        self._keep(self._machine().fit(self._gram(X, X), y, sample_weight=sample_weight), X)
         return self
 
-    def predict(self, X: Features) -> Array:
-        return self.machine_.predict(self._gram(X))
+    def _keep(self, machine: Estimator, X: Features) -> None:
+        self.vectors_ = X[machine.support_]
+        self.coef_, self.intercept_ = machine.dual_coef_, machine.intercept_
 
-    def _gram(self, X: Features) -> Floats:
+    def _gram(self, X: Features, rows: Features) -> Floats:
+        from sklearn.metrics.pairwise import euclidean_distances, linear_kernel, rbf_kernel
+
+        if not rows.shape[0]:  # all targets lie within the tube
+            return np.zeros((X.shape[0], 0))
         if self.kernel == "perceptron":
-            return -euclidean_distances(X, self.rows_)
+            return -euclidean_distances(X, rows)
         if self.kernel == "rbf":
-            return rbf_kernel(X, self.rows_, gamma=self.gamma)
+            return rbf_kernel(X, rows, gamma=self.gamma)
         if self.kernel == "linear":
-            return linear_kernel(X, self.rows_)
+            return linear_kernel(X, rows)
         raise unknown_name("kernel", self.kernel, KERNELS)
 
     def __sklearn_tags__(self) -> Any:
@@ -64,14 +67,42 @@ class _Precomputed(BaseEstimator):
 
 class LibSVC(ClassifierMixin, _Precomputed):
     def _machine(self) -> Estimator:
+        from sklearn.svm import SVC
+
         return SVC(C=self.C, kernel="precomputed", tol=self.tol)
 
-    @property
-    def classes_(self) -> Array:
-        return self.machine_.classes_
+    def _keep(self, machine: Estimator, X: Features) -> None:
+        super()._keep(machine, X)
+        self.classes_, self.n_support_ = machine.classes_, machine.n_support_
 
     def decision_function(self, X: Features) -> Floats:
-        return self.machine_.decision_function(self._gram(X))
+        """With more than two classes, each one's votes, and a fraction for its margins."""
+        margins = self._margins(X)
+        if len(self.classes_) == 2:
+            return -margins[:, 0]
+        sums = self._by_class(margins, -margins)
+        return self._by_class(margins >= 0, margins < 0) + sums / (3 * (np.abs(sums) + 1))
+
+    def predict(self, X: Features) -> Array:
+        margins = self._margins(X)
+        return self.classes_[self._by_class(margins > 0, margins <= 0).argmax(axis=1)]
+
+    def _margins(self, X: Features) -> Floats:
+        """For each pair of classes, that of the first. LIBSVM keeps the vectors class by class."""
+        gram, ends = self._gram(X, self.vectors_), np.cumsum(self.n_support_)[:-1]
+        blocks = zip(np.hsplit(gram, ends), np.hsplit(self.coef_, ends), strict=True)
+        sums = [values @ coef.T for values, coef in blocks]
+        pairs = combinations(range(len(sums)), 2)
+        margins = np.column_stack([sums[a][:, b - 1] + sums[b][:, a] for a, b in pairs])
+        # Of two classes, scikit-learn scores the second.
+        return (-1 if len(sums) == 2 else 1) * (margins + self.intercept_)
+
+    def _by_class(self, for_first: Array, for_second: Array) -> Floats:
+        totals = np.zeros((len(for_first), len(self.classes_)))
+        for pair, (a, b) in enumerate(combinations(range(len(self.classes_)), 2)):
+            totals[:, a] += for_first[:, pair]
+            totals[:, b] += for_second[:, pair]
+        return totals
 
     def as_regressor(self) -> "LibSVR":
         return LibSVR(**self.get_params())
@@ -91,7 +122,12 @@ class LibSVR(RegressorMixin, _Precomputed):
         self.epsilon = epsilon
 
     def _machine(self) -> Estimator:
+        from sklearn.svm import SVR
+
         return SVR(C=self.C, kernel="precomputed", tol=self.tol, epsilon=self.epsilon)
+
+    def predict(self, X: Features) -> Floats:
+        return self._gram(X, self.vectors_) @ self.coef_[0] + self.intercept_
 
 
 class WideTube(RegressorMixin, BaseEstimator):

@@ -4,7 +4,6 @@ from typing import Literal
 
 from sklearn.base import is_classifier, is_regressor
 from sklearn.pipeline import Pipeline
-from sklearn.svm import SVR
 from sklearn.utils.validation import has_fit_parameter
 
 from cscbench.arrays import Estimator
@@ -34,6 +33,8 @@ def in_role(learner: Estimator, role: Role) -> Estimator:
         return learner
     if has_fit_parameter(learner, "sides"):
         return learner
+    from sklearn.svm import SVR
+
     if isinstance(learner, SVR | LibSVR):
         return WideTube(learner)
     raise Unsuitable(

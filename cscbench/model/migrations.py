@@ -7,12 +7,15 @@ and arrays, into version 1 of each tag. ``UPGRADES`` leads on from there.
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from cscbench.arrays import Floats
+from cscbench.arrays import Array, Floats
 from cscbench.errors import InputError
+from cscbench.learners.boosting import boosted_trees
+from cscbench.learners.trees import Trees, tree_of
 from cscbench.methods.registry import ENTRIES
 from cscbench.model import foreign, tags
 from cscbench.model.archive import Damaged
@@ -55,10 +58,22 @@ class _Format1(foreign.Reader):
         self._learner = learner
 
     def is_ours(self, node: Node) -> bool:
+        return self.is_inner_part(node) or self._is_named_learner(node)
+
+    def is_inner_part(self, node: Node) -> bool:
         return node["__module__"].startswith("cscbench.") and node["__class__"] in _TAGS
+
+    def _is_named_learner(self, node: Node) -> bool:
+        """Some were scikit-learn's own classes. Those that a user chose stay so."""
+        family, _ = _BORROWED.get(node["__class__"], (None, None))
+        if not node["__module__"].startswith("sklearn.") or family != self._learner:
+            return False
+        return family != "gbdt" or not _Old(self, node).has("is_categorical_")
 
     def part(self, node: Node) -> Any:
         name, old = node["__class__"], _Old(self, node)
+        if not self.is_inner_part(node):
+            return upgraded(_BORROWED[name][1], 1, _borrowed(old))
         state = _CHANGES[name](old) if name in _CHANGES else old.state()
         return upgraded(_TAGS[name], 1, _DEFAULTS.get(name, {}) | state)
 
@@ -73,6 +88,10 @@ class _Old:
     def __contains__(self, name: str) -> bool:
         return name in foreign.attributes(self.node)
 
+    def has(self, name: str) -> bool:
+        """Whether it is there, and not None."""
+        return name in self and self.inner(name).node.get("content") != "null"
+
     def __getitem__(self, name: str) -> Any:
         return self.reader.value(self.inner(name).node)
 
@@ -83,25 +102,94 @@ class _Old:
         """Of a list."""
         return [_Old(self.reader, one) for one in self.node["content"]]
 
+    def some(self, *names: str) -> State:
+        """Those of these attributes that it has."""
+        return {name: self[name] for name in names if name in self}
+
     def state(self, *without: str) -> State:
         return {name: self[name] for name in foreign.attributes(self.node) if name not in without}
 
 
+def _borrowed(old: _Old) -> State:
+    """The settings and any numbers of a scikit-learn estimator that was a named learner."""
+    names = [name for name in foreign.attributes(old.node) if name == name.strip("_")]
+    settings = {
+        n: old[n] for n in names if n not in ("estimator", "estimator_params") and old.has(n)
+    }
+    state = {"settings": settings} | old.some("n_features_in_", "classes_", "coef_", "intercept_")
+    if "tree_" in old or "estimators_" in old:
+        state["trees_"] = _trees([old] if "tree_" in old else old.inner("estimators_").items())
+    if "_predictors" in old:
+        rounds = old.inner("_predictors").items()
+        nodes = [[tree["nodes"] for tree in trees.items()] for trees in rounds]
+        state["trees_"] = _checked(boosted_trees(old["_baseline_prediction"].ravel(), nodes))
+    if "theta_" in old:
+        state |= {
+            "priors_": old["class_prior_"],
+            "means_": old["theta_"],
+            "variances_": old["var_"],
+        }
+    if "_label_binarizer" in old:
+        state["classes_"] = old.inner("_label_binarizer")["classes_"]
+    return state
+
+
+def _trees(grown: list[_Old]) -> Trees:
+    shapes = [_shape(one["nodes"], one["values"]) for one in (t.inner("tree_") for t in grown)]
+    return _checked(Trees([*map(tree_of, shapes)], shapes[0].value[0].size))
+
+
+def _shape(nodes: Array, values: Floats) -> SimpleNamespace:
+    """With the names of scikit-learn's ``tree_``."""
+    children = {f"children_{side}": nodes[f"{side}_child"] for side in ("left", "right")}
+    others = {name: nodes[name] for name in ("feature", "threshold", "missing_go_to_left")}
+    return SimpleNamespace(**children, **others, value=values)
+
+
+def _checked(trees: Trees) -> Trees:
+    return tags.build("trees", vars(trees))
+
+
+def _linear(old: _Old) -> State:
+    if "model_" not in old:
+        return old.state()
+    return old.state("model_") | old.inner("model_").some("n_features_in_", "coef_", "intercept_")
+
+
+def _libsvm(old: _Old) -> State:
+    if "machine_" not in old:
+        return old.state()
+    machine, state = old.inner("machine_"), old.state("machine_", "rows_")
+    state |= {"vectors_": old["rows_"][machine["support_"]], "coef_": machine["dual_coef_"]}
+    state |= machine.some("intercept_", "classes_")
+    return state | {"n_support_": machine["_n_support"]} if "classes_" in machine else state
+
+
+def _calibrated(old: _Old) -> State:
+    if "calibrated_" not in old:
+        return old.state()
+    [only] = old.inner("calibrated_").inner("calibrated_classifiers_").items()
+    sigmoids = only.inner("calibrators").items()
+    slopes, offsets = (np.array([one[name] for one in sigmoids]) for name in ("a_", "b_"))
+    return old.state("calibrated_") | {
+        "model_": only["estimator"],
+        "slopes_": slopes,
+        "offsets_": offsets,
+    }
+
+
+def _flat_trees(old: _Old) -> State:
+    columns = old["columns"].astype(np.uint32)
+    return old.state() | {"columns": columns, "gap_goes_left": np.ones(len(columns), bool)}
+
+
 def _auto_forest(old: _Old) -> State:
     """The first recipe kept scikit-learn's trees."""
-    from cscbench.methods.auto.trees import Tree, Trees
-
     if old.inner("trees").node["__class__"] != "list":
         return old.state()
-    trees = []
-    for shape in (one.inner("tree_") for one in old.inner("trees").items()):
-        nodes = shape["nodes"]
-        values = shape["values"].reshape(len(nodes), -1)
-        leaves, outputs = np.nonzero(values * (nodes["left_child"] < 0)[:, None])
-        splits = (nodes[name] for name in ("feature", "threshold", "left_child", "right_child"))
-        trees.append(Tree(*splits, leaves, outputs, values[leaves, outputs]))
+    grown, added = old.inner("trees").items(), {"leaf": 1, "rows_per_tree": None}
     kept = old.state("trees", "n_rounds", "sparse")
-    return kept | {"trees": Trees(trees, values.shape[1]), "count": len(trees)}
+    return added | kept | {"trees": _trees(grown), "count": len(grown)}
 
 
 def _auto_member_with_rows(old: _Old) -> State:
@@ -210,6 +298,18 @@ _TAGS = {
     "_Function": "function-criterion",
     "_Standard": "criterion",
 }
+# scikit-learn's classes that were named learners: the name, and the tag.
+_BORROWED = {
+    "DecisionTreeClassifier": ("cart", "tree-classifier"),
+    "DecisionTreeRegressor": ("cart", "tree-regressor"),
+    "GaussianNB": ("naive-bayes", "naive-bayes"),
+    "HistGradientBoostingClassifier": ("gbdt", "boosting-classifier"),
+    "HistGradientBoostingRegressor": ("gbdt", "boosting-regressor"),
+    "RandomForestClassifier": ("forest", "forest-classifier"),
+    "RandomForestRegressor": ("forest", "forest-regressor"),
+    "Ridge": ("ridge", "ridge-regressor"),
+    "RidgeClassifier": ("ridge", "ridge-classifier"),
+}
 # Attributes that early models lack.
 _DEFAULTS: dict[str, State] = {
     "BlindSurrogateDNN": {"needs_a_label_": False},
@@ -223,10 +323,18 @@ _DEFAULTS: dict[str, State] = {
 # The state of those whose attributes have changed.
 _CHANGES: dict[str, Callable[[_Old], State]] = {
     "_Standard": lambda old: {"name": old["name"]},
+    "Calibrated": _calibrated,
     "ClassPool": lambda old: old.state("n_trees", "seed"),
     "CostPool": _auto_cost_pool,
     "Embedding": _embedding,
     "Forest": _auto_forest,
+    "ForestClassifier": _borrowed,
+    "ForestRegressor": _borrowed,
     "KernelRidge": _auto_member_with_rows,
+    "LeastSquares": _linear,
+    "LibSVC": _libsvm,
+    "LibSVR": _libsvm,
+    "Logistic": _linear,
     "Nearest": _auto_member_with_rows,
+    "Trees": _flat_trees,
 }

@@ -127,7 +127,7 @@ def test_the_final_fit_is_the_one_a_user_would_get_from_the_chosen_parameters():
 
 
 def test_without_a_refit_the_model_never_sees_the_validation_rows():
-    options = {"algo": "plain", "learner": "cart", "cost": "zero-one", "data": "iris"}
+    options = {"algo": "plain", "learner": "neighbours", "cost": "zero-one", "data": "iris"}
     for refit, n_rows in ((True, 112), (False, 74)):
         cell = first_cell(**options, validation_size=0.25, refit=refit)
-        assert train(cell.trial, cell.contender).model.model_.tree_.n_node_samples[0] == n_rows
+        assert len(train(cell.trial, cell.contender).model.model_.X_) == n_rows

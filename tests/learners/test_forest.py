@@ -1,5 +1,6 @@
 """Shared forests against scikit-learn's own. All data here is synthetic, or bundled."""
 
+from contextlib import nullcontext
 from functools import wraps
 
 import numpy as np
@@ -8,7 +9,7 @@ from scipy import sparse
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 from cscbench.experiment.training import train
-from cscbench.learners.forest import ForestClassifier, ForestRegressor, cut
+from cscbench.learners.forest import ForestClassifier, ForestRegressor
 from cscbench.learners.sharing import NeedsFolds, share_work
 from cscbench.learners.single import fit_one
 from cscbench.learners.subproblem import Subproblem
@@ -22,7 +23,7 @@ X, y = blobs(3, per_class=40, spread=1.5)
 def grown(monkeypatch):
     """The number of rows of each forest that is really fitted."""
     sizes = []
-    for kind in (ForestClassifier, ForestRegressor):
+    for kind in (RandomForestClassifier, RandomForestRegressor):
 
         @wraps(kind.fit)
         def fit(self, X, *rest, fit=kind.fit):
@@ -36,21 +37,34 @@ def grown(monkeypatch):
 @pytest.mark.parametrize("depth", [1, 3, 50])
 def test_a_cut_tree_answers_from_the_node_at_that_depth(depth):
     deep = RandomForestClassifier(5, random_state=0).fit(X, y)
-    before, answers = deep.predict_proba(X), []
+    answers = []
     for tree in deep.estimators_:
         paths = tree.decision_path(X)
         nodes = [path[: depth + 1][-1] for path in np.split(paths.indices, paths.indptr[1:-1])]
         answers.append(tree.tree_.value[nodes, 0])
-    assert cut(deep, depth).predict_proba(X) == pytest.approx(np.mean(answers, axis=0))
-    assert max(tree.get_depth() for tree in cut(deep, depth).estimators_) <= depth
-    assert np.array_equal(deep.predict_proba(X), before)
+    shallow = ForestClassifier(max_depth=depth).with_trees_of(deep)
+    assert shallow.predict_proba(X) == pytest.approx(np.mean(answers, axis=0))
+
+
+@pytest.mark.parametrize("depth", [1, 2, 5])
+def test_a_cut_forest_answers_alike_for_rows_that_it_never_saw_while_it_is_tuned(depth):
+    problem, found = Subproblem(("a",), y[20:], rows=np.arange(20, 120)), []
+    for leaves_out in (False, True):
+        with share_work(ForestClassifier(), X) as work, work.warm_starts(), work.validating():
+            with work.leaving_out() if leaves_out else nullcontext():
+                for limit in (None, depth):
+                    model = fit_one(
+                        ForestClassifier(n_estimators=30, max_depth=limit), X, problem, 0
+                    )
+            found.append(model.predict_proba(X)[:20])
+    assert np.array_equal(*found)
 
 
 @pytest.mark.parametrize("form", [np.array, sparse.csr_array])
 @pytest.mark.parametrize("targets", [y, X[:, 0] + y, X + y[:, None]], ids=["class", "one", "two"])
 def test_rows_get_scikit_learns_out_of_bag_answers_and_others_the_whole_forests(targets, form):
     is_class, rows, features = targets is y, np.arange(20, 120), form(X)
-    ours = (ForestClassifier if is_class else ForestRegressor)(40, random_state=1)
+    ours = (ForestClassifier if is_class else ForestRegressor)(n_estimators=40, random_state=1)
     peer = RandomForestClassifier if is_class else RandomForestRegressor
     peer = peer(40, random_state=1, oob_score=True).fit(features[rows], targets[rows])
     with share_work(ours, features) as work, work.warm_starts(), work.leaving_out():
@@ -99,4 +113,4 @@ def test_the_final_forest_has_the_chosen_depth_and_nothing_leaks():
     )
     assert_nothing_leaks(cell)
     trained = train(cell.trial, cell.contender)
-    assert trained.model.model_.max_depth == trained.params["max_depth"]
+    assert trained.model.model_.settings["max_depth"] == trained.params["max_depth"]

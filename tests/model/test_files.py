@@ -13,7 +13,7 @@ import pytest
 import skops.io
 from sklearn.linear_model import LogisticRegression
 
-from cscbench.api.models import load_model, save_model
+from cscbench.api.models import fit, load_model, save_model
 from cscbench.errors import InputError
 from cscbench.experiment.plugins.learners import LearnerMaker
 from cscbench.model.archive import MANIFEST
@@ -28,6 +28,13 @@ PREDICT = ["predict", "m.model", "rows.csv"]
 def saved(workdir):
     write_blobs("rows.csv")
     cli(*FIT, "--out", "m.model")
+    return workdir / "m.model"
+
+
+@pytest.fixture
+def saved_with_own_learner(workdir):
+    options = {"algo": "abod", "data": write_blobs("rows.csv"), "cost": "zero-one"}
+    fit(**options, learner=LogisticRegression(), out="m.model")
     return workdir / "m.model"
 
 
@@ -86,9 +93,14 @@ def test_an_unknown_key_among_the_plug_ins(saved):
     assert "damaged" in refusal(*PREDICT)
 
 
-def test_another_library_version_is_mentioned_if_the_answers_hold(saved):
-    expected = cli(*PREDICT).stdout
+def test_a_model_of_our_own_parts_minds_no_library_version(saved):
     edit_manifest(saved, versions={"scikit-learn": "0.9"})
+    assert cli(*PREDICT).stderr == ""
+
+
+def test_another_library_version_is_mentioned_if_the_answers_hold(saved_with_own_learner):
+    expected = cli(*PREDICT).stdout
+    edit_manifest(saved_with_own_learner, versions={"scikit-learn": "0.9"})
     result = cli(*PREDICT)
     assert result.stdout == expected
     assert "made with scikit-learn 0.9 (now " in result.stderr
@@ -105,16 +117,22 @@ def test_another_library_version_is_refused_if_the_state_is_outdated(saved):
     assert "made with" not in cli(*PREDICT).stderr
 
 
-def test_a_library_that_silently_answers_otherwise_is_noticed(saved, monkeypatch):
+def test_a_library_that_silently_answers_otherwise_is_noticed(saved_with_own_learner, monkeypatch):
     scores = LogisticRegression.decision_function
     monkeypatch.setattr(LogisticRegression, "decision_function", lambda *a: 1.01 * scores(*a))
     assert "no longer gives the answers that were saved with it" in refusal(*PREDICT)
 
 
-def test_an_unknown_type_is_refused_before_its_module_is_imported(saved, workdir, monkeypatch):
+def test_an_unknown_type_is_refused_before_its_module_is_imported(
+    saved_with_own_learner, workdir, monkeypatch
+):
     Path("stranger.py").write_text("from sklearn.linear_model import LogisticRegression\n")
     monkeypatch.syspath_prepend(workdir)
-    rewrite(saved, "parts.json", lambda t: t.replace("sklearn.linear_model._logistic", "stranger"))
+    rewrite(
+        saved_with_own_learner,
+        "parts.json",
+        lambda text: text.replace(LogisticRegression.__module__, "stranger"),
+    )
     assert "does not trust: 'stranger.LogisticRegression'" in refusal(*PREDICT)
     assert "stranger" not in sys.modules
     cli(*PREDICT, "--trust", "stranger.LogisticRegression")

@@ -61,9 +61,24 @@ class Machines:
             scores = self._expand(X, members)
         return scores + self.intercepts[members]
 
+    def check_arrays(self) -> None:
+        """Compiled code reads them, and checks no index."""
+        count = len(self.intercepts)
+        if not (
+            self.vectors.ndim == 2
+            and self.starts.shape == (count + 1,)
+            and self.support.shape == self.coef.shape == (self.starts[-1],)
+            and self.starts[0] == 0
+            and (self.starts[1:] >= self.starts[:-1]).all()
+            and ((self.support >= 0) & (self.support < self.vectors.shape[0])).all()
+        ):
+            raise ValueError("the arrays of its kernel machines do not fit together")
+
     def _expand(self, X: Features, members: Ints) -> Floats:
         from cscbench.learners.svm.gram import as_matrix, fill_rows, kernel_on
 
+        if X.shape[1] != self.vectors.shape[1]:
+            raise ValueError(f"the rows have {X.shape[1]} features, not {self.vectors.shape[1]}")
         shape = (len(self.intercepts), self.vectors.shape[0])
         coef = sparse.csr_array((self.coef, self.support, self.starts), shape)[members]
         used = np.unique(coef.indices)

@@ -1,22 +1,21 @@
 """Gradient boosting on each fold, stopped by the rows that the fold leaves out."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
 from scipy.special import softmax
-from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
-from cscbench.arrays import Estimator, Floats, Ints
+from cscbench.arrays import Floats, Ints
+from cscbench.learners.boosting import boosted_tree
+from cscbench.learners.internals import boosted_nodes, boosted_start
+from cscbench.learners.trees import Trees, stump
 from cscbench.methods.auto.folds import INDEPENDENT, Folds
 from cscbench.methods.auto.member import Member
-from cscbench.methods.auto.trees import Tree, Trees
 
 FOLDS, MOST_ROUNDS = 3, 100
 _SETTINGS = {"l2_regularization": 5.0, "max_features": 0.5, "n_iter_no_change": 8}
 _ABSENT = -30.0  # the score of a class that a fold never saw
-_STUMP = Tree(*np.zeros((7, 1), dtype=int))  # it adds nothing, for a fold with only one class
 
 
 @dataclass(eq=False)
@@ -51,8 +50,10 @@ class Boosting(Member):
     def _fit(
         self, X: Floats, targets: Floats, fit: Ints, held: Ints, rng: np.random.Generator
     ) -> tuple[Floats, Trees]:
+        from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+
         width = targets.shape[1]
-        starts, trees = np.zeros(width), [_STUMP]
+        starts, trees = np.zeros(width), [stump(np.zeros(1))]  # for a fold with only one class
         if self.exclusive:
             y = targets.argmax(axis=1)
             seen = np.unique(y[fit])
@@ -76,16 +77,7 @@ class Boosting(Member):
             model.fit(X[fit], y[fit], **({"X_val": X[held], "y_val": y[held]} if len(held) else {}))
             rounds = max(1, model.validation_score_.argmax()) if len(held) else model.n_iter_
             self._rounds[index] = max(rounds, self._rounds.get(index, 1))
-            starts[outputs] = model._baseline_prediction.ravel()
-            trees += _trees_of(model, rounds, outputs)
+            starts[outputs] = boosted_start(model)
+            for each in boosted_nodes(model)[:rounds]:
+                trees += map(boosted_tree, each, outputs)
         return starts, Trees(trees, width)
-
-
-def _trees_of(model: Estimator, rounds: int, outputs: Ints) -> Iterator[Tree]:
-    """scikit-learn has no public way to these."""
-    for predictors in model._predictors[:rounds]:
-        for output, nodes in zip(outputs, (each.nodes for each in predictors), strict=True):
-            left, right = nodes["left"].astype(int), nodes["right"].astype(int)
-            leaves = np.flatnonzero(nodes["is_leaf"])
-            amounts = leaves, np.full(len(leaves), output), nodes["value"][leaves]
-            yield Tree(nodes["feature_idx"], nodes["num_threshold"], left, right, *amounts)

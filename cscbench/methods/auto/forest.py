@@ -7,12 +7,11 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy import sparse
 from sklearn import config_context
-from sklearn.tree import ExtraTreeClassifier, ExtraTreeRegressor
 
 from cscbench.arrays import Array, Estimator, Floats, Ints
+from cscbench.learners.trees import Tree, Trees, splits_of
 from cscbench.methods.auto.folds import INDEPENDENT, Folds, thinned
 from cscbench.methods.auto.member import Member
-from cscbench.methods.auto.trees import Tree, Trees
 
 FOLDS = 4
 MAX_LEAVES = 500_000  # of all trees together
@@ -105,12 +104,14 @@ class _Grower:
         n_codes = self.n_targets if self.table is None else len(self.table)
         pairs, counts = np.unique(leaves * n_codes + self.codes[rows], return_counts=True)
         owners, codes = np.divmod(pairs, n_codes)
-        tree = Tree(*_splits(shape), owners, codes, counts / np.bincount(leaves)[owners])
+        tree = Tree(*splits_of(shape), owners, codes, counts / np.bincount(leaves)[owners])
         if on_ranks:
             return tree._replace(thresholds=np.interp(tree.thresholds + tree.columns, *self.knots))
         return tree
 
     def _new_tree(self, n_rows: int) -> Estimator:
+        from sklearn.tree import ExtraTreeClassifier, ExtraTreeRegressor
+
         width, most_leaves = self.X.shape[1], max(16, MAX_LEAVES // self.forest.n_trees)
         params: dict[str, Any] = {
             "max_features": ceil(min(width / 2, 2 * sqrt(width))),
@@ -129,9 +130,3 @@ def _knots(column: Array) -> tuple[Floats, Floats]:
     values = np.unique(np.append(ordered[:: 1 + len(column) // _KNOTS], ordered[-1]))
     ranks = ordered.searchsorted(values, "left") + ordered.searchsorted(values, "right")
     return values.astype(float), ranks / (2 * len(column))
-
-
-def _splits(shape: Any) -> tuple[Ints, Floats, Ints, Ints]:
-    """Copies, since a view would keep all of scikit-learn's tree alive."""
-    left, right = shape.children_left.copy(), shape.children_right.copy()
-    return shape.feature.copy(), shape.threshold.copy(), left, right

@@ -7,13 +7,12 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 from scipy import sparse
 from scipy.linalg import eigh
-from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.utils import check_array
 
 from cscbench.arrays import Array, Estimator, Features, Floats
 from cscbench.errors import InputError, Unsuitable
 from cscbench.learners.declaration import estimator_class
-from cscbench.learners.linear import LeastSquares
+from cscbench.learners.linear import LeastSquares, RidgeRegressor
 from cscbench.learners.roles import Role
 from cscbench.methods.multilabel.base import MultilabelMethod
 from cscbench.methods.multilabel.examples import Examples
@@ -106,8 +105,10 @@ def hat_factor(learner: Estimator, X: Features) -> Floats:
 
 def _penalty(learner: Estimator) -> float:
     """The learner's own, if it is a form of ridge regression."""
-    if isinstance(learner, Ridge):
-        return float(learner.alpha)
+    from sklearn.linear_model import LinearRegression, Ridge
+
+    if isinstance(learner, Ridge | RidgeRegressor):
+        return float(learner.get_params()["alpha"])
     if isinstance(learner, LeastSquares):
         return 1 / learner.C
     return 0.0 if isinstance(learner, LinearRegression) else 1.0

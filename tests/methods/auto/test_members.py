@@ -7,7 +7,6 @@ from scipy.special import expit, softmax
 from sklearn import kernel_ridge as peer
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import Ridge as PeerRidge
-from sklearn.tree import ExtraTreeRegressor
 
 from cscbench.methods.auto import kernel_ridge, views
 from cscbench.methods.auto.blend import Blend
@@ -20,7 +19,6 @@ from cscbench.methods.auto.kernel_ridge import KernelRidge
 from cscbench.methods.auto.landmarks import Landmarks
 from cscbench.methods.auto.linear import Keywords, Ridge
 from cscbench.methods.auto.recipe import Recipe
-from cscbench.methods.auto.trees import Tree, Trees
 from tests.support import blobs
 
 AS_GIVEN = views.Weighted(np.ones(2))
@@ -169,36 +167,6 @@ def test_boosting_answers_as_scikit_learns_models_do(monkeypatch, n_classes):
     (ours := Boosting(0, True, 16)).fit_predict(X, marks)
     best = [[*m.staged_predict_proba(X)][m.validation_score_.argmax() - 1] for m in models]
     assert ours.predict(X) == pytest.approx(np.mean(best, axis=0))
-
-
-def first_recipes_forest(trees):
-    flat = []
-    for shape in (tree.tree_ for tree in trees):
-        values = shape.value.reshape(shape.node_count, -1)
-        leaves, outputs = np.nonzero(values * (shape.children_left < 0)[:, None])
-        splits = shape.feature, shape.threshold, shape.children_left, shape.children_right
-        flat.append(Tree(*splits, leaves, outputs, values[leaves, outputs]))
-    forest = Forest(len(flat), 0)
-    forest.trees, forest.count = Trees(flat, values.shape[1]), len(flat)
-    return forest
-
-
-def test_flat_trees_answer_as_scikit_learns_do():
-    X, marks = marked_blobs(per_class=900, spread=3)
-    trees = [ExtraTreeRegressor(min_samples_leaf=2, random_state=s).fit(X, marks) for s in range(3)]
-    at_thresholds = np.tile(trees[0].tree_.threshold, (2, 1)).T
-    rows = np.vstack([X, at_thresholds])
-    expected = np.mean([tree.predict(rows) for tree in trees], axis=0)
-    assert first_recipes_forest(trees).predict(rows) == pytest.approx(expected)
-
-
-@pytest.mark.parametrize("array", ["roots", "columns", "steps", "counts", "outputs"])
-def test_damaged_trees_are_refused_before_they_are_walked(array):
-    X, marks = marked_blobs()
-    forest = first_recipes_forest([ExtraTreeRegressor().fit(X, marks)])
-    getattr(forest.trees, array)[-1] += 999
-    with pytest.raises(ValueError, match="do not fit together"):
-        forest.predict(X)
 
 
 def test_a_long_tail_does_not_hide_the_rest_of_a_column():
