@@ -43,6 +43,7 @@ datasets:
     rows: 214
     features: 9
     classes: 6
+    splits_copies: true
     options: {target: Type}
     files: [{path: glass.arff}]
 
@@ -73,6 +74,7 @@ datasets:
     rows: 683
     features: 35
     classes: 19
+    splits_copies: true
     options: {target: class}
     files: [{path: soybean.arff.gz}]
 
@@ -83,6 +85,7 @@ datasets:
     rows: 2310
     features: 19
     classes: 7
+    splits_copies: true
     options: {target: class}
     files: [{path: segment.arff.gz}]
 
@@ -220,6 +223,7 @@ datasets:
     rows: 3190
     features: 60
     classes: 3
+    splits_copies: true
     options: {target: Class, drop: [Instance_name]}
     files:
       - path: multiclass/splice.arff
@@ -233,6 +237,7 @@ datasets:
     rows: 3186
     features: 180
     classes: 3
+    splits_copies: true
     options: {target: target}
     files:
       - path: multiclass/dna.tsv.gz
@@ -259,6 +264,7 @@ datasets:
     rows: 1484
     features: 8
     classes: 10
+    splits_copies: true
     options: {target: Class}
     files:
       - path: multiclass/yeast-uci.arff
@@ -272,6 +278,7 @@ datasets:
     rows: 5473
     features: 10
     classes: 5
+    splits_copies: true
     options: {target: class}
     files:
       - path: multiclass/page-blocks.arff
@@ -285,6 +292,7 @@ datasets:
     rows: 20000
     features: 16
     classes: 26
+    splits_copies: true
     options: {target: class}
     files:
       - path: multiclass/letter.arff
@@ -428,6 +436,7 @@ datasets:
     rows: 74
     features: 27
     classes: 10
+    splits_copies: true
     ordered: true
     options: {target: activity, bins: 10}
     files:
@@ -442,6 +451,7 @@ datasets:
     rows: 209
     features: 6
     classes: 10
+    splits_copies: true
     ordered: true
     options: {target: class, bins: 10}
     files:
@@ -528,6 +538,7 @@ datasets:
     rows: 22784
     features: 16
     classes: 10
+    splits_copies: true
     ordered: true
     options: {target: target, bins: 10}
     files:
@@ -559,6 +570,7 @@ datasets:
     rows: 2407
     features: 294
     classes: 6
+    splits_copies: true
     files:
       - path: multilabel/scene.arff.bz2
         url: https://raw.githubusercontent.com/Waikato/meka/f9ffe231e06ebaa75b4a95c5cdeb737419731621/src/main/data/Scene.arff.bz2
@@ -605,6 +617,7 @@ datasets:
     rows: 502
     features: 68
     classes: 174
+    splits_copies: true
     files:
       - path: multilabel/cal500.arff
         url: https://raw.githubusercontent.com/tsoumakas/mulan/43f6389095ad71984264db4387a8074b22bc7d4a/data/multi-label/cal500/cal500.arff
@@ -620,6 +633,7 @@ datasets:
     rows: 978
     features: 1449
     classes: 45
+    splits_copies: true
     files:
       - path: multilabel/medical.arff
         url: https://raw.githubusercontent.com/tsoumakas/mulan/43f6389095ad71984264db4387a8074b22bc7d4a/data/multi-label/medical/medical.arff
@@ -635,6 +649,7 @@ datasets:
     rows: 1702
     features: 1001
     classes: 53
+    splits_copies: true
     files:
       - path: multilabel/enron.arff
         url: https://raw.githubusercontent.com/tsoumakas/mulan/43f6389095ad71984264db4387a8074b22bc7d4a/data/multi-label/enron/enron.arff
@@ -650,6 +665,7 @@ datasets:
     rows: 1460
     features: 1004
     classes: 75
+    splits_copies: true
     files:
       - path: multilabel/langlog.arff
         url: https://raw.githubusercontent.com/lehneres/edu.uni-tuebingen/c3276a50e69e076dc9e1dd41632c898fe10987de/data/llog.arff
@@ -680,6 +696,7 @@ datasets:
     rows: 5000
     features: 462
     classes: 26
+    splits_copies: true
     files:
       - path: multilabel/arts.mat
         url: https://raw.githubusercontent.com/ZesenChen/multi-label-dataset/5f20611a8d70aa0de7eb6edf6cf568d271ed0043/arts.mat
@@ -694,6 +711,7 @@ datasets:
     rows: 9379
     features: 46
     classes: 2
+    splits_copies: true
     options: {target: target, drop: [id, C_FP, C_FN, C_TP, C_TN]}
     files:
       - path: real-costs/money/churn_tv_subscriptions.csv.gz
@@ -721,6 +739,7 @@ datasets:
     rows: 112915
     features: 10
     classes: 2
+    splits_copies: true
     recipe: borrowers
     options: {target: SeriousDlqin2yrs, drop: [id]}
     files:
@@ -749,6 +768,7 @@ datasets:
     rows: 805050
     features: 41
     classes: 5
+    splits_copies: true
     recipe: intrusions
     test_rows: 311029
     caution: Its test part differs from its training part, and many rows repeat. Use --folds given.
@@ -771,6 +791,7 @@ datasets:
     rows: 1294
     features: 138
     classes: 11
+    splits_copies: true
     recipe: scenario
     files:
       - path: real-costs/aslib/ASP-POTASSCO/description.txt
@@ -843,6 +864,7 @@ datasets:
     rows: 2024
     features: 86
     classes: 2
+    splits_copies: true
     recipe: scenario
     files:
       - path: real-costs/aslib/CSP-2010/description.txt
@@ -865,6 +887,7 @@ datasets:
     rows: 100
     features: 95
     classes: 20
+    splits_copies: true
     recipe: scenario
     files:
       - path: real-costs/aslib/CSP-Minizinc-Time-2016/description.txt
@@ -912,6 +935,7 @@ datasets:
     rows: 601
     features: 37
     classes: 19
+    splits_copies: true
     recipe: scenario
     files:
       - path: real-costs/aslib/MAXSAT-PMS-2016/description.txt
@@ -937,6 +961,7 @@ datasets:
     rows: 630
     features: 37
     classes: 18
+    splits_copies: true
     recipe: scenario
     files:
       - path: real-costs/aslib/MAXSAT-WPMS-2016/description.txt
@@ -962,6 +987,7 @@ datasets:
     rows: 876
     features: 37
     classes: 6
+    splits_copies: true
     recipe: scenario
     files:
       - path: real-costs/aslib/MAXSAT12-PMS/description.txt
@@ -987,6 +1013,7 @@ datasets:
     rows: 601
     features: 37
     classes: 29
+    splits_copies: true
     recipe: scenario
     files:
       - path: real-costs/aslib/MAXSAT15-PMS-INDU/description.txt
@@ -1009,6 +1036,7 @@ datasets:
     rows: 1368
     features: 46
     classes: 5
+    splits_copies: true
     recipe: scenario
     files:
       - path: real-costs/aslib/QBF-2011/description.txt
@@ -1031,6 +1059,7 @@ datasets:
     rows: 1254
     features: 46
     classes: 14
+    splits_copies: true
     recipe: scenario
     files:
       - path: real-costs/aslib/QBF-2014/description.txt
@@ -1053,6 +1082,7 @@ datasets:
     rows: 825
     features: 46
     classes: 24
+    splits_copies: true
     recipe: scenario
     files:
       - path: real-costs/aslib/QBF-2016/description.txt
@@ -1103,6 +1133,7 @@ datasets:
     rows: 300
     features: 115
     classes: 18
+    splits_copies: true
     recipe: scenario
     files:
       - path: real-costs/aslib/SAT11-INDU/description.txt
@@ -1153,6 +1184,7 @@ datasets:
     rows: 767
     features: 115
     classes: 31
+    splits_copies: true
     recipe: scenario
     files:
       - path: real-costs/aslib/SAT12-HAND/description.txt
@@ -1203,6 +1235,7 @@ datasets:
     rows: 300
     features: 54
     classes: 28
+    splits_copies: true
     recipe: scenario
     files:
       - path: real-costs/aslib/SAT15-INDU/description.txt

@@ -1,18 +1,18 @@
 """``fit`` and ``predict`` in Python: those commands, with models and data frames."""
 
 import logging
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import pandas as pd
 
 from cscbench.costs.limits import Limits
 from cscbench.costs.loading import load_cost
-from cscbench.data.new_rows import read_new_rows
+from cscbench.data.new_rows import OUTSIDE, read_new_rows
 from cscbench.data.tabular.frames import as_given
 from cscbench.errors import InputError, Unsuitable
 from cscbench.experiment.objects import stand_in, with_named_objects
@@ -30,6 +30,10 @@ from cscbench.options import FIT, PREDICT, PredictOptions
 from cscbench.writing import check_destination
 
 log = logging.getLogger("cscbench")
+_SYNTHETIC = "This model was fitted on synthetic data."
+# The harmless notes that each model, or each version of a model's file, has given.
+_SAID_BY_MODEL = WeakKeyDictionary[Model, set[str]]()
+_SAID_BY_FILE: dict[tuple[Path, int], set[str]] = {}
 
 
 @takes(FIT)
@@ -100,29 +104,24 @@ def predicted_pieces(
             f"predict takes what cscbench.fit returns, or its file, not a {type(model).__name__}. "
             "An estimator has a predict method of its own."
         )
-    if not isinstance(model, Model):
-        model = load_model(model, algo=wanted.algo, learner=wanted.learner, trust=wanted.trust)
+    if isinstance(model, Model):
+        said = _SAID_BY_MODEL.setdefault(model, set())
+    else:
+        path = _path(model)
+        model = load_model(path, algo=wanted.algo, learner=wanted.learner, trust=wanted.trust)
+        said = _SAID_BY_FILE.setdefault((path.resolve(), path.stat().st_mtime_ns), set())
     spec = None if wanted.cost is None else load_cost(wanted.cost, wanted.reading.decimal)
     limits = Limits.of(wanted.capacity, None, wanted.class_shares)
-    request, said = Request(None, limits, wanted.one_at_a_time, wanted.probabilities), set[str]()
-
-    def say(note: str) -> None:
-        """Once for all pieces, whose notes differ in their counts."""
-        if (kind := re.sub(r"\(first: .*|(?<= )\d[\d,]*( rows?)?(?=[ :])", "", note)) not in said:
-            said.add(kind)
-            log.warning("%s", note)
+    request = Request(None, limits, wanted.one_at_a_time, wanted.probabilities)
 
     for note in spec.notes if spec else ():
         log.warning("%s", note)
     inputs, whole = cost_inputs(model, spec), needs_all_rows(model, request)
-    pieces = read_new_rows(data, model.schema, wanted.reading, wanted.keep, inputs, whole)
+    pieces = read_new_rows(data, model.schema, wanted.reading, wanted.keep, inputs, whole, said)
+    has_warned = False
     for number, rows in enumerate(pieces):
-        lines, is_piece = rows.inputs.lines, number > 0 or rows.share_read < 1
         for note in rows.notes:
-            if is_piece:
-                say(f"{rows.source}, lines {lines[0]} to {lines[-1]}: {note}")
-            else:
-                log.warning("%s: %s", rows.source, note)
+            log.warning("%s: %s", rows.source, note)
         try:
             asked = replace(request, inputs=rows.inputs, is_first=number == 0)
             decisions = decide(model, rows.features, spec, rows.columns, asked)
@@ -132,13 +131,18 @@ def predicted_pieces(
             raise InputError(
                 f"{model.card.algo} failed on {rows.source}: {type(error).__name__}: {error}"
             ) from error
-        if decisions.caveat:
-            say(f"{model.card.algo}: {decisions.caveat}")
-        if model.card.synthetic:
-            say("This model was fitted on synthetic data.")
+        if decisions.caveat and not has_warned:
+            has_warned = True
+            log.warning("%s: %s", model.card.algo, decisions.caveat)
+        if model.card.synthetic and _SYNTHETIC not in said:
+            said.add(_SYNTHETIC)
+            log.warning(_SYNTHETIC)
         frame = as_frame(decisions, rows.kept, model.card.classes)
         if (class_type := model.schema.style.class_type) and "action" in decisions.by_kind:
             frame["prediction"] = as_given(frame["prediction"], class_type)
+        if rows.outside is not None:
+            frame = frame.rename(columns={OUTSIDE: f"input_{OUTSIDE}"})
+            frame[OUTSIDE] = rows.outside
         yield frame, rows.share_read
 
 

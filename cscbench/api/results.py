@@ -136,7 +136,7 @@ def _keys_of_study(store: str | Path, study: str | Path | None, last: bool) -> l
     level = log.level
     log.setLevel(logging.ERROR)  # the run has said all this about the data
     try:
-        planned = [cell.key for cell in cells_of(plan(load_experiment(study, {})))]
+        planned = [cell.key for cell in cells_of(plan(load_experiment(study, {}), is_run=False))]
     finally:
         log.setLevel(level)
     keys = with_imported(store, planned)

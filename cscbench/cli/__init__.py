@@ -24,6 +24,7 @@ from cscbench.cli.run import run
 from cscbench.cli.sensitivity import sensitivity
 from cscbench.cli.status import status
 from cscbench.cli.terminal import notes_to_stderr, say
+from cscbench.data.findings import StoppedByFindings
 from cscbench.errors import InputError, Unsuitable
 from cscbench.inputs import noting_inputs
 
@@ -35,6 +36,10 @@ _OUR_FLAGS = {
 
 
 class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: Any) -> Any:  # `list` is a command here
+        ctx.meta["command"] = ["cscbench", *args]
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             with notes_to_stderr(), noting_inputs():
@@ -50,6 +55,9 @@ class _Commands(click.Group):
                 advice = "Put its flag before it, such as --store, --out or --algo."
                 raise click.UsageError(f"{error.message}. {advice}", error.ctx) from None
             raise
+        except StoppedByFindings as stop:
+            say(*f"Error: {stop.with_command(ctx.meta['command'])}".split("\n"))
+            sys.exit(2)
         except (InputError, Unsuitable) as error:
             say(f"Error: {error}")
             sys.exit(2)

@@ -30,11 +30,20 @@ def inspect() -> None:
 @flags.table_or_json
 @flags.reading
 def data(source: str, format_: str, **options: Any) -> None:
-    """Show a data set's size, classes and features."""
+    """Show a data set's size, classes and features, and what would stop a run on it."""
+    from cscbench.data.audit.auditing import audited, check_accepted, stop_of
+    from cscbench.data.loading import load_dataset
     from cscbench.data.summary import summarise
     from cscbench.report.inspection import data_sections
 
-    _show(summarise(_load(source, ReadOptions.from_options(options))), format_, data_sections)
+    reading = ReadOptions.from_options(options)
+    loaded = load_dataset(source, reading)
+    check_accepted([loaded], reading.accept)
+    dataset = audited(loaded, reading.accept, is_given=reading.fold_column is not None)
+    _say_all(dataset.notes)
+    _show(summarise(dataset), format_, data_sections)
+    if dataset.audit.findings:
+        say(*f"`run` and `fit` will stop. {stop_of([dataset], reading)}".split("\n"))
 
 
 @inspect.command(cls=flags.GroupedHelp)

@@ -16,10 +16,10 @@ from cscbench.report.text import printable
 from cscbench.writing import write_file
 
 
-def say(message: str) -> None:
+def say(*lines: str) -> None:
     try:
         # Looked up each time, since a progress bar redirects stderr to print above itself.
-        print(printable(message), file=sys.stderr, flush=True)
+        print(*map(printable, lines), sep="\n", file=sys.stderr, flush=True)
     except OSError:  # a run goes on when nobody reads its notes
         _discard(sys.stderr)
 

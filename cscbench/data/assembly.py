@@ -9,14 +9,9 @@ from scipy import sparse
 
 from cscbench.arrays import Array, Features, Floats, Ints, by_first_appearance
 from cscbench.data import limits
-from cscbench.data.cost_columns import check_for_leak, cost_target
+from cscbench.data.cost_columns import check_for_class_column, cost_target
 from cscbench.data.dataset import Dataset, ReadOptions
-from cscbench.data.suspicions import (
-    bare_name,
-    doubts_about_classes,
-    doubts_about_features,
-    holds_sentences,
-)
+from cscbench.data.names import bare_name, holds_sentences
 from cscbench.data.table import CODED, Column, Table, counted, first_repeat, recode
 from cscbench.data.targets import Target, class_target, label_target
 from cscbench.errors import InputError, listed
@@ -82,7 +77,7 @@ def assemble(table: Table, options: ReadOptions, name: str) -> Dataset:
             f"{table.path}: no column is left as a feature. Check --drop and --separator."
         )
     if target.costs is not None:
-        check_for_leak(table, positions, options, target.costs)
+        check_for_class_column(table, positions, options)
     columns = tuple(_as_words(table, p) if p in words else table.columns[p] for p in positions)
     if table.test is None:  # a test file's own levels get no column
         _check_levels(table, columns)
@@ -94,10 +89,8 @@ def assemble(table: Table, options: ReadOptions, name: str) -> Dataset:
     y, classes = target.y[keep], target.names
     if not multilabel and target.costs is None:
         y, classes = _without_empty_classes(table, y, classes, in_training)
-        table.notes += doubts_about_classes(classes, y)
     features = _select(table.values, keep, positions)
     wanted = [*options.cost_inputs, *filter(None, [options.policy])]
-    table.notes += doubts_about_features(features, columns)
     if table.weights is not None and not table.weights[keep][in_training].any():
         raise InputError(f"{table.path}: every row has the weight 0. Remove the weights.")
     return Dataset(
@@ -113,6 +106,7 @@ def assemble(table: Table, options: ReadOptions, name: str) -> Dataset:
         class_is_cheapest=target.costs is not None and options.target is None,
         weights=None if table.weights is None else table.weights[keep],
         groups=None if options.group is None else _groups(table, options.group, keep),
+        group_column=options.group,
         test_rows=np.flatnonzero(~in_training) if table.test else None,
         notes=tuple(dict.fromkeys(table.notes)),
         file_columns=tuple(table.positions),
@@ -209,7 +203,9 @@ def _check_levels(table: Table, columns: Sequence[Column]) -> None:
     for column in columns:
         if column.type != "words" and len(column.levels) > limits.LEVELS:
             remedy = "--drop leaves it out"
-            remedy += ", and --text reads it as free text." if holds_sentences(column) else "."
+            remedy += (
+                ", and --text reads it as free text." if holds_sentences(column.levels) else "."
+            )
             what = f"different values in {column.name!r}"
             limits.check(len(column.levels), limits.LEVELS, what, table.path, remedy)
 

@@ -38,6 +38,7 @@ class Entry:
     options: ReadOptions = field(default_factory=ReadOptions)
     test_rows: int = 0  # the last so many are its own test part
     caution: str | None = None  # shown as a note whenever it is loaded
+    splits_copies: bool = False  # it has copies of rows, and the papers split them like any others
 
     @property
     def bundled(self) -> bool:

@@ -13,22 +13,26 @@ from scipy import sparse
 from cscbench.arrays import Features, Floats
 from cscbench.data import limits
 from cscbench.data.dates import duration
-from cscbench.data.encoding import missing_counts
+from cscbench.data.names import bare_name
+from cscbench.data.profiles import Profile
 from cscbench.data.schema import Schema
-from cscbench.data.suspicions import bare_name
 from cscbench.data.table import CODED, Column, Table, counted, number_name, recode
 from cscbench.data.tabular.field_numbers import parse
 from cscbench.data.targets import ABSENT, PRESENT
 from cscbench.errors import InputError, listed
 
 
-def conformed(table: Table, schema: Schema, answers: Collection[str] = ()) -> Table:
+def conformed(
+    table: Table, schema: Schema, answers: Collection[str] = (), said: set[str] | None = None
+) -> Table:
     """With just the schema's columns, whose levels come before any new ones.
 
-    ``answers`` are those that are no features. Warnings are added to the notes.
+    ``answers`` are those that are no features. A column whose spelling is mended gets a note,
+    unless it is among those ``said`` already, which it then joins.
     """
+    said = set() if said is None else said
     _check_columns(table, schema, answers)
-    _check_units(table, schema)
+    _check_units(table, schema, said)
     columns, converted = list(schema.columns), {}
     for position, column in enumerate(schema.columns):
         if (own := table.positions.get(column.name)) is None:
@@ -36,7 +40,7 @@ def conformed(table: Table, schema: Schema, answers: Collection[str] = ()) -> Ta
         found = table.columns[own]
         if column.type in CODED and found.type != "date":
             if found != column or column.name in schema.unused_levels:
-                columns[position], converted[position] = _as_levels(table, column, schema, answers)
+                columns[position], converted[position] = _as_levels(table, column, schema, said)
         elif column.type == "numeric" and found.type in CODED:
             converted[position] = _as_numbers(table, found)
         elif column.type != found.type:
@@ -50,14 +54,7 @@ def conformed(table: Table, schema: Schema, answers: Collection[str] = ()) -> Ta
                 converted[position] = np.where(is_missing, np.nan, fields)
                 spelt = listed(map(number_name, np.unique(fields[is_missing])))
                 table.notes.append(f"In {column.name!r}, {spelt} is missing, as in training.")
-    values = _aligned(table, columns, converted)
-    empty = (columns[i].name for i in np.flatnonzero(missing_counts(values) == len(table)))
-    if unknown := [name for name in empty if name not in answers]:
-        table.notes.append(
-            f"Empty in {len(table):,} of {counted(len(table), 'row')}, and filled in from the "
-            f"training rows: {listed(unknown)}."
-        )
-    return replace(table, columns=columns, values=values)
+    return replace(table, columns=columns, values=_aligned(table, columns, converted))
 
 
 def joined(first: Table, second: Table) -> Table:
@@ -123,7 +120,7 @@ def _check_columns(table: Table, schema: Schema, answers: Collection[str]) -> No
         )
 
 
-def _check_units(table: Table, schema: Schema) -> None:
+def _check_units(table: Table, schema: Schema, said: set[str]) -> None:
     for position, column in enumerate(table.columns):
         unit, usual = table.style.units.get(column.name), schema.style.units.get(column.name)
         if unit != usual and unit and (usual or unit in ("%", "s")):
@@ -133,13 +130,16 @@ def _check_units(table: Table, schema: Schema) -> None:
             )
         if usual != "%" or unit or np.isnan(sizes := np.abs(table.fields(position))).all():
             continue
-        if np.nanmedian(sizes) > 1:
+        profile = schema.profiles.get(column.name, Profile())
+        if np.nanmax(sizes) > max(1, 2 * np.abs(profile.range or 0).max()):
             raise InputError(
                 f"{table.path}: the column {column.name!r} has no % signs, but the model learned "
                 f"it in %, so {np.nanmax(sizes):g} would be {100 * np.nanmax(sizes):g}%. "
                 "Add the signs."
             )
-        table.notes.append(f"{column.name!r} has no % signs here, so 0.5 is read as 50%.")
+        if column.name not in said:
+            said.add(column.name)
+            table.notes.append(f"{column.name!r} has no % signs here, so 0.5 is read as 50%.")
 
 
 def _as_numbers(table: Table, column: Column) -> Floats:
@@ -156,7 +156,7 @@ def _as_numbers(table: Table, column: Column) -> Floats:
 
 
 def _as_levels(
-    table: Table, column: Column, schema: Schema, answers: Collection[str]
+    table: Table, column: Column, schema: Schema, said: set[str]
 ) -> tuple[Column, Floats]:
     found, fields = table.as_levels(table.positions[column.name])
     unused = set(schema.unused_levels.get(column.name, ()))
@@ -164,22 +164,14 @@ def _as_levels(
     present = [found[int(code)] for code in np.unique(fields[~np.isnan(fields)])]
     is_compared = column.type != "words"
     respelt = respellings(set(present) - set(column.levels), seen) if is_compared else {}
-    if respelt:
+    if respelt and column.name not in said:
+        said.add(column.name)
         pairs = [f"{new!r} as {old!r}" for new, old in sorted(respelt.items())]
         table.notes.append(
             f"In {column.name!r}, read {', '.join(pairs[:5])}{' and so on' * (len(pairs) > 5)}."
         )
     found = [respelt.get(level, level) for level in found]
     codes = {level: code for code, level in enumerate(dict.fromkeys([*column.levels, *found]))}
-    unseen = [level[:40] for level in present if respelt.get(level, level) not in seen]
-    if unseen and is_compared and column.name not in answers:
-        rows = np.flatnonzero(recode(fields, [level not in seen for level in found]) == 1)
-        effect = repr(next(iter(seen))) if len(seen) == 2 else "none of the known ones"
-        table.notes.append(
-            f"{column.name!r} has values that training did not see, in {counted(len(rows), 'row')} "
-            f"(first: {table.row_word} {table.lines[rows[0]]}): {listed(unseen, 5)}. "
-            f"They count as {effect}."
-        )
     return replace(column, levels=tuple(codes)), recode(fields, [codes[level] for level in found])
 
 

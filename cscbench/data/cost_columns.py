@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cscbench.arrays import Floats, Ints, are_cheapest, one_cheapest
+from cscbench.arrays import Floats, are_cheapest, one_cheapest
 from cscbench.data import limits
 from cscbench.data.dataset import ReadOptions
 from cscbench.data.table import Table, number_name
@@ -13,7 +13,6 @@ from cscbench.data.targets import Target, are_classes, class_target
 from cscbench.errors import InputError, listed
 
 _CLASS_COLUMN_NAMES = {"class", "label", "target", "y", "best", "truth"}
-_FIRST_ROWS = 500  # they rule most features out, and are quick to sort
 
 
 def cost_target(table: Table, options: ReadOptions) -> Target:
@@ -57,49 +56,12 @@ def _check_there_is_a_choice(table: Table, names: Sequence[str], costs: Floats) 
         )
 
 
-def check_for_leak(
-    table: Table, features: Sequence[int], options: ReadOptions, costs: Floats
-) -> None:
+def check_for_class_column(table: Table, features: Sequence[int], options: ReadOptions) -> None:
     """With cost columns no column is the class by default, so a class could become a feature."""
-    rows = np.flatnonzero(table.in_training & (are_cheapest(costs).sum(axis=1) == 1))
-    choices = costs[rows].argmin(axis=1)
-    telling = [
-        table.columns[position].name
-        for position in features
-        if _determines(table.fields(position), rows, choices, bool(table.columns[position].levels))
-    ]
-    if telling:
-        table.notes.append(
-            f"The cheapest choice can be read off {listed(telling)}. If that is not known when "
-            "the choice is made, it gives the answer away: leave it out with --drop."
-        )
-    _check_for_class_column(table, features, options, telling)
-
-
-def _determines(fields: Floats, rows: Ints, choices: Ints, is_nominal: bool) -> bool:
-    """Whether each value, or each range of values, has one choice, in too many rows for chance."""
-    for part in (slice(_FIRST_ROWS), slice(None)):
-        values = np.nan_to_num(fields[rows[part]], nan=np.inf)
-        order = values.argsort()
-        values, ordered = values[order], choices[part][order]
-        is_new_value, is_new_choice = values[1:] != values[:-1], ordered[1:] != ordered[:-1]
-        n_values, n_ranges = 1 + is_new_value.sum(), 1 + is_new_choice.sum()
-        has_few_values = is_nominal or n_values <= 12
-        if (is_new_choice & ~is_new_value).any():
-            return False
-        if not has_few_values and n_ranges > len(np.unique(ordered)):
-            return False
-    n_unusual = len(choices) - np.bincount(choices, minlength=1).max()
-    return bool(n_unusual >= 2 * (n_values if is_nominal else n_ranges))
-
-
-def _check_for_class_column(
-    table: Table, features: Sequence[int], options: ReadOptions, reported: Sequence[str]
-) -> None:
     for position in features:
         column, is_last = table.columns[position], position == features[-1]
         named_as_class = column.name.casefold() in _CLASS_COLUMN_NAMES
-        if not (column.levels or is_last or named_as_class):
+        if not (column.levels or is_last or named_as_class) or column.name in options.accept:
             continue
         fields = table.fields(position)[table.in_training]
         distinct = np.unique(fields[~np.isnan(fields)])
@@ -107,16 +69,16 @@ def _check_for_class_column(
             continue
         values = [column.levels[int(v)] if column.levels else number_name(v) for v in distinct]
         names_choices = bool(column.levels) and _match(values, options.cost_columns) is not None
-        if is_last and options.target is None and (named_as_class or names_choices):
+        is_plain = named_as_class and column.name.casefold() != "y"  # which may be a coordinate
+        if options.target is None and (is_plain or (is_last and (named_as_class or names_choices))):
             raise InputError(
                 f"{table.path}: {column.name!r} looks like a class label, and as a feature it "
-                "would leak. Name it with --target, or leave it out with --drop."
+                "would leak. Name it with --target, leave it out with --drop, or --accept it."
             )
         few = bool(column.levels) or len(distinct) <= len(options.cost_columns)
         ends_features = is_last and few and options.target is None
         ends_file = position == len(table.columns) - 1 and (few or are_classes(fields))
-        is_suspect = named_as_class or names_choices or ends_features or ends_file
-        if is_suspect and column.name not in reported:
+        if named_as_class or names_choices or ends_features or ends_file:
             table.notes.append(
                 f"{column.name!r} is used as a feature. If it is a class label it gives the "
                 "answer away: leave it out with --drop."

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from cscbench.arrays import Array, Features, Floats, Ints, are_cheapest
+from cscbench.data.findings import Audit
 from cscbench.data.table import Column, Style, Table
 from cscbench.hashing import digest
 from cscbench.options import ReadOptions as ReadOptions
@@ -57,6 +58,12 @@ class Dataset:
     folds: Ints | None = None  # (N,) the given fold that tests each row, or -1 for none
     file_rows: Ints | None = None  # (N,) each row's place among all those of its file
     folds_are_pinned: bool = False  # by the catalog, so they are no part of the fingerprint
+    group_column: str | None = None
+    harmless_columns: tuple[str, ...] = ()  # those that the catalog accepts
+    splits_copies: bool = False  # as the catalog's papers did
+    audit: Audit = field(default_factory=Audit)
+    copies: Ints | None = None  # (N,) rows that are copies of each other share a number
+    groups_are_copies: bool = False  # and nothing else, so each has one class and can be balanced
 
     def __len__(self) -> int:
         return len(self.y)
@@ -66,6 +73,10 @@ class Dataset:
         """The rows that did not come from a given test file."""
         rows = np.arange(len(self))
         return rows if self.test_rows is None else np.delete(rows, self.test_rows)
+
+    @property
+    def own_features(self) -> Features:
+        return self.features if self.test_rows is None else self.features[: self.test_rows[0]]
 
     @property
     def is_sparse(self) -> bool:
@@ -100,6 +111,7 @@ class Dataset:
         targets += [] if self.times is None else [self.times]
         targets += [] if self.featureless_costs is None else [self.featureless_costs]
         targets += [] if self.folds is None or self.folds_are_pinned else [self.folds]
+        targets += [] if self.copies is None else ["copies", self.copies]
         if self.inputs is not None:
             targets += [[(c.name, c.levels) for c in self.inputs.columns], self.inputs.values]
         return digest(values, columns, targets, self.groups, self.test_rows)

@@ -21,6 +21,7 @@ from cscbench.errors import Unsuitable
 
 _NO_LEVEL = -1  # what a missing value stays where its absence is all that a column says
 _NEVER = -2  # a level that no value has
+UNSEEN = -3  # in new rows, a third level of a column that has a single indicator
 
 
 def revision(dataset: Dataset) -> int:
@@ -156,7 +157,9 @@ class FeatureEncoder:
         _check_fits_in_memory(len(X), len(self._source))
         expanded = np.where(np.isnan(X), self._fill, X).take(self._source, axis=1)
         if self._is_indicator.any():
+            is_unseen = self._is_indicator & (expanded == UNSEEN)
             np.copyto(expanded, expanded == self._level, where=self._is_indicator)
+            expanded[is_unseen] = 0.5
         return expanded
 
     def _expand_sparse(self, X: Features) -> Features:
@@ -166,6 +169,7 @@ class FeatureEncoder:
         marks_zero = self._is_indicator & (self._level == 0)
         at, data = expanded.indices, expanded.data
         marks = np.where(marks_zero[at], -1.0 * (data != 0), data == self._level[at])
+        marks[(data == UNSEEN) & ~marks_zero[at]] = 0.5
         expanded.data = np.where(self._is_indicator[at], marks, data)
         if marks_zero.any():
             ones = sparse.csr_array(np.ones((X.shape[0], 1)))

@@ -11,6 +11,7 @@ from cscbench.data.conforming import conformed
 from cscbench.data.dataset import ReadOptions
 from cscbench.data.encoding import FeatureEncoder, column_means
 from cscbench.data.schema import Schema
+from cscbench.data.screening import Screening
 from cscbench.data.table import Style
 from cscbench.data.tabular.frames import read_frame
 
@@ -35,9 +36,11 @@ class FrameEncoder:
             return np.where(np.isnan(numbers), self._means, numbers)
         table = read_frame(frame, "X", _NO_TARGET, Style(), self._schema)
         rows = conformed(table, self._schema)
-        for note in rows.notes:
+        screening = Screening(self._schema)  # it has no profiles, so it finds no column broken
+        values, _ = screening.add(rows.values, rows.columns, lambda row: f"row {row}")
+        for note in rows.notes + screening.verdict()[1]:
             warnings.warn(note, stacklevel=2)
-        return self._encoder.transform(rows.values)
+        return self._encoder.transform(values)
 
 
 def _numbers(frame: Any) -> Floats:

@@ -52,6 +52,8 @@ def load_dataset(
         ordered=ordered,
         synthetic=entry.synthetic,
         folds_are_pinned=not options.fold_column,
+        harmless_columns=entry.options.accept if merged.target == entry.options.target else (),
+        splits_copies=entry.splits_copies,
     )
 
 
@@ -71,9 +73,12 @@ def _assembled(table: Table, options: ReadOptions, name: str, test_data: Source 
         named = replace(options, labels=options.labels or table.labels)
     elif not (options.cost_columns or options.target):
         named = replace(options, target=training.answer_columns[0])
+    identifiers = set(schema.identifiers).difference(options.accept, answers, options.cost_inputs)
     schema = replace(schema, answer_columns=(), identifiers=())
     source = test_data if isinstance(test_data, NamedFrame) else located(Path(test_data))
     test = read_table(source, named, schema)
+    if lacking := identifiers - test.positions.keys():  # the audit leaves them out
+        schema = replace(schema, columns=tuple(c for c in schema.columns if c.name not in lacking))
     if table.open_ended and table.labels:
         new = [test.columns[test.positions[name]] for name in test.labels if name not in answers]
         schema = replace(schema, columns=(*schema.columns, *new))

@@ -1,9 +1,14 @@
 """Rows to predict, from a file, the catalog or a data frame, read as the training data was."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+import pickle
+import re
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +19,16 @@ from cscbench.data import catalog
 from cscbench.data.conforming import conformed
 from cscbench.data.dataset import NamedFrame, ReadOptions
 from cscbench.data.files import read_table
+from cscbench.data.findings import stop_for
 from cscbench.data.loading import located
 from cscbench.data.pieces import read_in_pieces
 from cscbench.data.recipes import read_entry
 from cscbench.data.schema import Schema
+from cscbench.data.screening import Screening
 from cscbench.data.table import Column, Table
 from cscbench.errors import InputError, unknown_name
+
+OUTSIDE = "outside_training_range"
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +37,11 @@ class NewRows:
     features: Features  # as ``Dataset.features`` were
     columns: Sequence[Column]  # with the levels that are new
     kept: dict[str, list[str]]  # columns that go with the predictions, such as an identifier
-    notes: tuple[str, ...]
+    notes: tuple[str, ...]  # on the whole file, with its first piece
     inputs: Table  # the columns of a cost's formulas
     share_read: float = 1.0  # of the file, up to the last of these rows
+    # For each row, the columns that are far out of range. None if no row of the file has any.
+    outside: list[str] | None = None
 
 
 def read_new_rows(
@@ -40,11 +51,93 @@ def read_new_rows(
     keep: Sequence[str] | None = None,
     cost_inputs: Sequence[str] = (),
     whole: bool = False,
+    said: set[str] | None = None,
 ) -> Iterator[NewRows]:
-    """A long file comes in pieces, unless it is wanted ``whole``.
+    """A long file comes in pieces, unless it is wanted ``whole``. All are checked before any comes.
 
     By default, keep what the model has no use for, and features that look like identifiers.
+    ``said`` remembers the harmless notes, so that a later call with it does not repeat them.
     """
+    said = set() if said is None else said
+    for name in options.accept:
+        if name not in (known := {*schema.file_columns, *schema.features}):
+            raise unknown_name("column", name, known, "--accept")
+    screening, notes, any_outside = Screening(schema), dict[str, str](), False
+    with _Spool() as spool:
+        for rows in _read(source, schema, options, keep, cost_inputs, whole, said):
+            features, outside = screening.add(rows.features, rows.columns, _place_in(rows.inputs))
+            marks = [""] * features.shape[0]
+            for row, names in outside.items():
+                marks[row], any_outside = "; ".join(names), True
+            _gather(notes, rows, is_piece=bool(spool.count) or rows.share_read < 1, said=said)
+            # Only free text needs its new levels, and the others may be a million.
+            pairs = zip(rows.columns, schema.columns, strict=True)
+            texts = [new if new.type == "words" else replace(old, levels=()) for new, old in pairs]
+            columns = rows.columns if rows.share_read == 1 else texts
+            spool.add(replace(rows, features=features, columns=columns, outside=marks))
+        findings, odd = screening.verdict(options.accept)
+        if findings:
+            heading = f"{rows.source}: these rows are unlike the training rows, so none is decided."
+            raise stop_for(heading, findings, options)
+        for number, rows in enumerate(spool.pieces()):
+            shown = (*notes.values(), *odd) if number == 0 else ()
+            yield replace(rows, notes=shown, outside=rows.outside if any_outside else None)
+
+
+class _Spool(ExitStack):
+    """Holds pieces until the last is read: that one in memory, and the others in a private file."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.count = 0
+        self._last: list[NewRows] = []
+
+    def add(self, rows: NewRows) -> None:
+        try:
+            if self.count == 1:
+                self._file = self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+            if self._last:
+                pickle.dump(self._last.pop(), self._file)
+                self._file.flush()
+        except OSError as error:
+            raise InputError(
+                f"{rows.source}: cannot hold its rows in a temporary file ({error.strerror}). Free "
+                "some space, or name another folder in TMPDIR."
+            ) from None
+        self.count, self._last = self.count + 1, [rows]
+
+    def pieces(self) -> Iterator[NewRows]:
+        if self.count > 1:
+            self._file.seek(0)
+        return chain((pickle.load(self._file) for _ in range(self.count - 1)), self._last)
+
+
+def _place_in(table: Table) -> Callable[[int], str]:
+    return lambda row: f"{table.row_word} {table.lines[row]}"
+
+
+def _gather(notes: dict[str, str], rows: NewRows, is_piece: bool, said: set[str]) -> None:
+    """One note of each kind. One with no count or line is on spelling, and is said only once."""
+    for note in rows.notes:
+        kind = re.sub(r"\(first: .*|(?<= )\d[\d,]*( rows?)?(?=[ :,.])", "", note)
+        if kind != note and is_piece:
+            lines = rows.inputs.lines
+            notes.setdefault(kind, f"lines {lines[0]} to {lines[-1]}: {note}")
+        elif note not in said:
+            notes.setdefault(kind, note)
+        if kind == note:
+            said.add(note)
+
+
+def _read(
+    source: Any,
+    schema: Schema,
+    options: ReadOptions,
+    keep: Sequence[str] | None,
+    cost_inputs: Sequence[str],
+    whole: bool,
+    said: set[str],
+) -> Iterator[NewRows]:
     if not (hasattr(source, "columns") or isinstance(source, str | Path)):
         raise InputError(f"give a file or a data frame to predict, not {type(source).__name__}.")
     known = {column.name: column for column in schema.cost_inputs}
@@ -62,7 +155,7 @@ def read_new_rows(
         else:
             tables = read_in_pieces(source, options, spelt)
     for table, share in tables:
-        rows = conformed(table, wanted, others)
+        rows = conformed(table, wanted, others, said)
         kept = _kept(table, schema, keep)
         positions = [rows.positions[name] for name in schema.features]
         features = rows.values[:, positions] if others else rows.values

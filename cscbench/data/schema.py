@@ -8,9 +8,10 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
+from cscbench.data.audit.identifiers import find_identifiers
 from cscbench.data.dataset import Dataset
 from cscbench.data.encoding import level_counts
-from cscbench.data.suspicions import identifiers_among
+from cscbench.data.profiles import Profile, profiles_of
 from cscbench.data.table import Column, Style, Table
 from cscbench.data.tabular.field_numbers import parse
 
@@ -26,26 +27,27 @@ class Schema:
     # By column, the numbers that meant a missing value, such as -999, and were never a value.
     gap_numbers: Mapping[str, Sequence[float]] = field(default_factory=dict)
     cost_inputs: tuple[Column, ...] = ()
+    profiles: Mapping[str, Profile] = field(default_factory=dict)
 
     @classmethod
     def of(cls, dataset: Dataset) -> Self:
         # Free text is the user's own, and a model needs none of it.
         columns = [replace(c, levels=()) if c.type == "words" else c for c in dataset.columns]
         coded = [position for position, column in enumerate(columns) if column.levels]
-        unused = {}
-        for position, counts in zip(coded, level_counts(dataset.features, coded), strict=True):
+        unused, X = {}, dataset.own_features
+        for position, counts in zip(coded, level_counts(X, coded), strict=True):
             column = dataset.columns[position]
             used = {column.levels[code] for code in counts.nonzero()[0]}
             if levels := tuple(level for level in column.levels if level not in used):
                 unused[column.name] = levels
-        identifiers = tuple(identifiers_among(dataset.features, dataset.columns))
+        identifiers = tuple(find_identifiers(X, dataset.columns))
         names = dataset.file_columns, dataset.answer_columns
         inputs = (
             [c for c in dataset.inputs.columns if c.name != dataset.policy]
             if dataset.inputs
             else []
         )
-        rest = dataset.style, _gap_numbers(dataset), tuple(inputs)
+        rest = dataset.style, _gap_numbers(dataset), tuple(inputs), profiles_of(X, dataset.columns)
         return cls(tuple(columns), unused, identifiers, names[0], names[1], *rest)
 
     @classmethod
@@ -63,7 +65,8 @@ class Schema:
         names = [tuple(fields[key]) for key in ("identifiers", "file_columns", "answer_columns")]
         style = Style(**{**fields["style"], "missing": tuple(fields["style"]["missing"])})
         unused, missing = fields["unused_levels"], fields.get("gap_numbers", {})
-        return cls(columns, unused, names[0], names[1], names[2], style, missing, inputs)
+        profiles = {name: Profile(**own) for name, own in fields.get("profiles", {}).items()}
+        return cls(columns, unused, names[0], names[1], names[2], style, missing, inputs, profiles)
 
     def with_columns(self, more: Iterable[Column]) -> Self:
         """For rows that must also have these. All are in the order of the training file."""

@@ -36,4 +36,6 @@ def summarise(dataset: Dataset) -> dict[str, Any]:
         "synthetic": dataset.synthetic,
         "ordered": dataset.ordered,
         "notes": list(dataset.notes),
+        **dataset.audit.facts,
+        "findings": [{"column": one.column, "text": one.text} for one in dataset.audit.findings],
     }

@@ -9,7 +9,7 @@ from cscbench.arrays import Array, Floats
 from cscbench.data import limits
 from cscbench.data.dataset import ReadOptions
 from cscbench.data.label_sets import holds_sets, members
-from cscbench.data.suspicions import lookalikes
+from cscbench.data.names import lookalikes
 from cscbench.data.table import Table, counted, in_natural_order, number_name, recode
 from cscbench.errors import InputError, listed, suggestion
 

@@ -1,25 +1,15 @@
 """Warnings on a study that is legal, but whose scores may mislead."""
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import sparse
 
 from cscbench.data.dataset import Dataset
 from cscbench.experiment.protocol import Protocol
 
-_TIME_NAME = re.compile(r"(?i)(^|[\W_])(date|day|time|timestamp|week|month|year|period)($|[\W_])")
-_FEWEST_ROWS = 20
-
 
 def cautions(dataset: Dataset, protocol: Protocol) -> Iterator[str]:
     is_random = not (protocol.is_given or protocol.time_ordered)
-    if is_random and (name := _sorted_by(dataset)):
-        yield (
-            f"the rows are sorted by {name!r}, but are split at random, so training sees the "
-            "future. --time tests on later rows."
-        )
     if is_random and protocol.limits.has_shares:
         yield (
             "the test rows have the file's own class shares, so the scores cannot show what "
@@ -27,17 +17,6 @@ def cautions(dataset: Dataset, protocol: Protocol) -> Iterator[str]:
         )
     if dataset.test_rows is not None and dataset.y.ndim == 1 and not protocol.limits.has_shares:
         yield from _shifted(dataset)
-
-
-def _sorted_by(dataset: Dataset) -> str | None:
-    if sparse.issparse(dataset.features) or len(dataset) < _FEWEST_ROWS:
-        return None
-    for column, values in zip(dataset.columns, dataset.features.T, strict=True):
-        if column.type == "date" or (column.type == "numeric" and _TIME_NAME.search(column.name)):
-            steps = np.diff(values[~np.isnan(values)])
-            if np.count_nonzero(steps) > 1 and ((steps >= 0).all() or (steps <= 0).all()):
-                return column.name
-    return None
 
 
 def _shifted(dataset: Dataset) -> Iterator[str]:

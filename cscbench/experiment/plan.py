@@ -2,11 +2,10 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
-from pathlib import Path
 
 from scipy import sparse
 
@@ -16,6 +15,7 @@ from cscbench.costs.loading import load_cost
 from cscbench.costs.objective import ActionCosts, Objective
 from cscbench.costs.spec import CostSpec
 from cscbench.data import catalog
+from cscbench.data.audit.auditing import audited, check_accepted, stop_of
 from cscbench.data.dataset import Dataset, NamedFrame
 from cscbench.data.loading import Source, load_dataset
 from cscbench.errors import InputError, Unsuitable
@@ -55,8 +55,11 @@ class Block:
         return len(self.problem.dataset.own_rows) * (1 - self.protocol.test_share)
 
 
-def plan(experiment: Experiment, is_scored: bool = True) -> list[Block]:
-    """A block for each data set and cost, in memory that does not grow with the splits."""
+def plan(experiment: Experiment, is_scored: bool = True, is_run: bool = True) -> list[Block]:
+    """A block for each data set and cost, in memory that does not grow with the splits.
+
+    Unless it ``is_run``, the plan only names stored cells, and the audit does not stop it.
+    """
     check_names(experiment)
     check_installed(experiment)
     pairs = list(_data_and_costs(experiment, is_scored))
@@ -70,6 +73,8 @@ def plan(experiment: Experiment, is_scored: bool = True) -> list[Block]:
         blocks[(problem := block.problem).fingerprint] = block
         if problem.cost_explanation and spec.kind not in ("random", "columns"):
             explained[problem.cost_name, problem.cost_explanation].append(dataset.name)
+    if is_run:
+        _stop_for_findings([dataset for dataset, _, _ in pairs], experiment.reading)
     for (cost, explanation), names in explained.items():
         log.warning("%s under %s: %s.", ", ".join(dict.fromkeys(names)), cost, explanation)
     return list(blocks.values())
@@ -90,9 +95,8 @@ def _data_and_costs(
 ) -> Iterator[tuple[Dataset, str, CostSpec]]:
     @cache
     def load(source: Source, options: ReadOptions) -> Dataset:
-        dataset = load_dataset(source, options, experiment.test_data)
-        if experiment.test_data and _is_same(source, experiment.test_data):
-            log.warning("%s is its own test set, so these are training scores.", source)
+        loaded = load_dataset(source, options, experiment.test_data)
+        dataset = audited(loaded, options.accept, experiment.protocol.is_given)
         for note in dataset.notes:
             log.warning("%s: %s", dataset.name, note)
         for caution in cautions(dataset, experiment.protocol) if is_scored else ():
@@ -125,10 +129,10 @@ def _data_and_costs(
                 yield with_imbalance(dataset, ratio), f"{described} --imbalance {ratio:g}", spec
 
 
-def _is_same(one: Source, other: Source) -> bool:
-    if isinstance(one, NamedFrame) and isinstance(other, NamedFrame):
-        return one.frame.equals(other.frame)
-    return Path(str(one)).resolve() == Path(str(other)).resolve()
+def _stop_for_findings(datasets: Sequence[Dataset], options: ReadOptions) -> None:
+    check_accepted(datasets, options.accept)
+    if doubted := [dataset for dataset in dict.fromkeys(datasets) if dataset.audit.findings]:
+        raise stop_of(doubted, options)
 
 
 def _specs(experiment: Experiment) -> list[CostSpec]:

@@ -2,9 +2,9 @@
 
 import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -91,14 +91,42 @@ def inner_parts(dataset: Dataset, split: Split, protocol: Protocol) -> list[Part
     if dataset.times is not None:
         return _in_time_order(dataset.times[split.train], INNER_FOLDS, 1 / (INNER_FOLDS + 1))
     y, groups = _labels_and_groups(dataset, split, protocol)
-    return _folds(y, groups, min(INNER_FOLDS, _n_units(y, groups)), split.training_seed)
+    n_folds = min(INNER_FOLDS, _n_units(y, groups))
+    return _drawn(dataset, y, groups, partial(_folds, n_folds=n_folds, seed=split.training_seed))
 
 
 def held_out(dataset: Dataset, split: Split, protocol: Protocol, share: float) -> Parts:
     """(kept, held) positions within the split's training rows. In time, the latest are held."""
     if dataset.times is not None:
         return _in_time_order(dataset.times[split.train], 1, share)[0]
-    return _holdout(*_labels_and_groups(dataset, split, protocol), share, split.training_seed)
+    y, groups = _labels_and_groups(dataset, split, protocol)
+    return _drawn(dataset, y, groups, partial(_holdout, share=share, seed=split.training_seed))[0]
+
+
+def _drawn(
+    dataset: Dataset, y: Ints, groups: Ints | None, draw: Callable[[Ints, Ints | None], list[Parts]]
+) -> list[Parts]:
+    """A row and its copies are drawn as one row, so that the classes are still balanced."""
+    if groups is None or not dataset.groups_are_copies:
+        return draw(y, groups)
+    _, first_rows, originals = np.unique(groups, return_index=True, return_inverse=True)
+    return [
+        (np.flatnonzero(np.isin(originals, kept)), np.flatnonzero(np.isin(originals, held)))
+        for kept, held in draw(y[first_rows], None)
+    ]
+
+
+def _unseen(dataset: Dataset, train: Ints, test: Ints) -> Parts:
+    """Given parts, without the test rows that are copies of training rows."""
+    if dataset.copies is None:
+        return train, test
+    unseen = test[~np.isin(dataset.copies[test], dataset.copies[train])]
+    if not len(unseen):
+        raise InputError(
+            f"{dataset.name}: every row of a given test part is a copy of a training row. Test on "
+            "other cases."
+        )
+    return train, unseen
 
 
 def _labels_and_groups(
@@ -144,10 +172,13 @@ def _outer_parts(dataset: Dataset, protocol: Protocol, seed: int) -> list[Parts]
     y, groups = _labels_to_balance(dataset, protocol), dataset.groups
     units = "rows" if groups is None else "groups"
     if dataset.test_rows is not None:
-        parts = [(dataset.own_rows, dataset.test_rows)]
+        parts = [_unseen(dataset, dataset.own_rows, dataset.test_rows)]
     elif protocol.given_folds:
         folds = np.asarray(dataset.folds)
-        parts = [(np.flatnonzero(folds != k), np.flatnonzero(folds == k)) for k in _tested(dataset)]
+        parts = [
+            _unseen(dataset, np.flatnonzero(folds != k), np.flatnonzero(folds == k))
+            for k in _tested(dataset)
+        ]
         for train, test in parts:
             if groups is not None and np.isin(groups[test], groups[train]).any():
                 raise InputError(
@@ -159,9 +190,9 @@ def _outer_parts(dataset: Dataset, protocol: Protocol, seed: int) -> list[Parts]
             f"{protocol.folds or 2} parts. Use more data, or fewer --folds."
         )
     elif protocol.folds is not None:
-        parts = _folds(y, groups, protocol.folds, seed)
+        parts = _drawn(dataset, y, groups, partial(_folds, n_folds=protocol.folds, seed=seed))
     else:
-        parts = [_holdout(y, groups, protocol.test_share, seed)]
+        parts = _drawn(dataset, y, groups, partial(_holdout, share=protocol.test_share, seed=seed))
     for train, _ in parts:
         if protocol.tune and _n_units(y[train], None if groups is None else groups[train]) < 2:
             raise InputError(
@@ -182,17 +213,17 @@ def _tested(dataset: Dataset) -> Ints:
     return folds[folds >= 0]
 
 
-def _holdout(y: Ints, groups: Ints | None, share: float, seed: int) -> Parts:
+def _holdout(y: Ints, groups: Ints | None, share: float, seed: int) -> list[Parts]:
     n_units = _n_units(y, groups)
     n_held = min(max(math.ceil(share * n_units - 1e-9), 1), n_units - 1)
     classes = _anonymous(y)
     if groups is None and classes.any():
         held = _stratified_sample(classes, n_held, np.random.default_rng(seed))
-        return np.delete(np.arange(len(y)), held), np.sort(held)
+        return [(np.delete(np.arange(len(y)), held), np.sort(held))]
     # On one class this is a plain shuffle. Another way of shuffling would change stored splits.
     splitter = StratifiedShuffleSplit if groups is None else GroupShuffleSplit
     kept, held = next(splitter(1, test_size=n_held, random_state=seed).split(y, classes, groups))
-    return np.sort(kept), np.sort(held)
+    return [(np.sort(kept), np.sort(held))]
 
 
 def _stratified_sample(classes: Ints, size: int, rng: np.random.Generator) -> Ints:

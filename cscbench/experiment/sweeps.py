@@ -12,7 +12,17 @@ from cscbench.errors import InputError
 from cscbench.hashing import derive_seed, digest
 
 FEWEST_ROWS = 4
-_BY_ROW = ["features", "y", "costs", "weights", "groups", "times", "featureless_costs", "folds"]
+_BY_ROW = [
+    "features",
+    "y",
+    "costs",
+    "weights",
+    "groups",
+    "copies",
+    "times",
+    "featureless_costs",
+    "folds",
+]
 _BY_ROW += ["file_rows"]
 
 
