@@ -28,7 +28,7 @@ Study = Callable[[Random, bool], list[Series]]
 def _series(algo: str, protocol: str, costs: Floats, test_share: float, **more: object) -> Series:
     splits = np.arange(len(costs))
     shared = {"algo": algo, "learner": "none", "variant": "", "twin": "", "label": ""}
-    shared |= {"protocol": protocol}
+    shared |= {"protocol": protocol, "source": "synthetic"}
     shared |= {"status": "ok", "warning": "", "n_test": test_share, "n_train": 1 - test_share}
     columns = {name: np.full(len(costs), value) for name, value in (shared | more).items()}
     return Series(columns | {"split": splits, "split_key": splits, "test_cost": costs})
@@ -79,7 +79,8 @@ def learned(
     mistakes = [_naive_bayes(X, y, *part) for part in parts]
     costs, share = np.array([one.mean(axis=1) for one in mistakes]).T, len(parts[0][1]) / N_ROWS
     if len(parts) > 1:
-        return [_series(str(k), "random", own, share) for k, own in enumerate(costs)]
+        source = "synthetic --group patient" if group_size > 1 else "synthetic"
+        return [_series(str(k), "random", own, share, source=source) for k, own in enumerate(costs)]
     rows = [RowScores({"cost": own}, groups[parts[0][1]]) for own in mistakes[0]]
     return [
         _series(str(k), "given test set", costs[k], share, row_scores=rows[k])
@@ -112,6 +113,7 @@ STUDIES: dict[str, Study] = {
     "20 random splits": partial(learned, _holdouts),
     "5 folds, 20 times": partial(learned, _folds),
     "20 random splits of 40 groups": partial(learned, _holdouts, group_size=10),
+    "20 random splits of 100 groups": partial(learned, _holdouts, group_size=4),
     "One test set of 200 rows": partial(learned, _halves),
     "One test set of 20 groups": partial(learned, _halves, group_size=10),
     "5 independent periods": partial(correlated, 0, 5),

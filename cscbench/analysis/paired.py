@@ -15,6 +15,8 @@ ROUNDING = 1e-13
 FEWEST_PERIODS = 5
 # A few periods cannot show how alike neighbours are, so at least this much is assumed.
 LEAST_CORRELATION = 0.5
+# A group's mean loss has little noise, so more of the variance comes from the shared training rows.
+OVERLAP_OF_GROUPS = 2
 _MOST_FOR_EXACT_P = 200
 
 
@@ -66,7 +68,7 @@ def over_rows(gaps: Floats, groups: Ints) -> Estimate:
 
     >>> gaps = np.repeat([[1.0, 0.0]], [4, 996], axis=1)
     >>> round(over_rows(gaps, np.arange(1000)).significance.p, 2)
-    0.11
+    0.12
     """
     mean, groups = gaps.mean(), np.unique(groups, return_inverse=True)[1]
     squares = np.bincount(groups, gaps.mean(axis=0) - mean) ** 2 / gaps.shape[1] ** 2

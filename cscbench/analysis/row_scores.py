@@ -28,9 +28,14 @@ def has_one_test_set(protocol: str, splits: Iterable[int]) -> bool:
     return protocol.startswith("given test set")
 
 
+def is_grouped(source: str) -> bool:
+    return " --group " in source
+
+
 def on_one_test_set(cells: pd.DataFrame) -> pd.DataFrame:
     given = cells[(cells["status"] == "ok") & cells["protocol"].str.startswith("given")]
-    return given.groupby(BLOCK).filter(lambda own: has_one_test_set(own.name[1], own["split"]))
+    blocks = given.groupby(BLOCK)["split"].transform(lambda own: has_one_test_set(own.name[1], own))
+    return given[blocks.astype(bool)]
 
 
 def row_scores(cell: Any, outputs: Outputs) -> RowScores:
@@ -56,4 +61,4 @@ def tested_groups(cell: Any, outputs: Outputs) -> Ints | None:
     rows = outputs.test_rows(cell.split_id)
     if (groups := outputs.groups(cell.dataset_id)) is not None:
         return groups[rows]
-    return None if " --group " in cell.source else np.arange(len(rows))
+    return None if is_grouped(cell.source) else np.arange(len(rows))

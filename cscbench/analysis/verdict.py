@@ -8,7 +8,7 @@ import numpy as np
 from cscbench.analysis import paired
 from cscbench.analysis.metrics import OF_COST, column_of, higher_is_better
 from cscbench.analysis.relative import per_unit_of_cost
-from cscbench.analysis.row_scores import has_one_test_set
+from cscbench.analysis.row_scores import has_one_test_set, is_grouped
 from cscbench.analysis.scored import comparable
 from cscbench.analysis.series import Series
 from cscbench.arrays import Floats, Ints
@@ -110,6 +110,8 @@ class _Pair:
                 )
             return "periods", paired.over_periods(self.varying_gaps())
         test_to_train = sizes["n_test"][self.mine].mean() / sizes["n_train"][self.mine].mean()
+        if is_grouped(self.series["source"]):
+            test_to_train *= paired.OVERLAP_OF_GROUPS
         return "splits", paired.over_splits(self.varying_gaps(), test_to_train)
 
     def _over_rows(self) -> tuple[str, paired.Estimate]:

@@ -111,8 +111,9 @@ def sensitivity(
     factors = _checked(factor, draws, seed)
     if store_of(store) is None:
         raise InputError("this frame names no store that holds its predictions. Give the store.")
-    cells = select(chosen_cells(store), **filters)
-    return rescore(cells, read_confusions(store), factors, draws, seed)
+    study = {name: filters.pop(name, None) for name in ("study", "last", "protocol")}
+    cells = select(chosen_cells(store, **study), **filters)
+    return rescore(cells, read_confusions(cells), factors, draws, seed)
 
 
 def _checked(factor: Any, draws: int, seed: int) -> list[float]:

@@ -12,12 +12,14 @@ from cscbench.analysis.caution import abstention_counts
 from cscbench.analysis.comparison import BEST, compare_cells
 from cscbench.analysis.confusions import Confusion, count_confusions, with_class_scores
 from cscbench.analysis.metrics import RECALL, needs_predictions
+from cscbench.analysis.paired import DEFAULT_TEST
 from cscbench.analysis.ranking import Ranking, rankings
 from cscbench.analysis.relative import relative_costs
+from cscbench.analysis.row_scores import on_one_test_set, row_scores
 from cscbench.analysis.scarcity import rare_class_warnings
 from cscbench.analysis.selection import select
-from cscbench.analysis.series import texts
 from cscbench.analysis.tradeoffs import cheapest_within
+from cscbench.analysis.tunings import join_tunings
 from cscbench.errors import InputError, unknown_name
 from cscbench.inputs import noting_inputs
 from cscbench.option_types import takes
@@ -67,7 +69,7 @@ def compare(
     *,
     baseline: str | None = None,
     metric: str | None = None,
-    test: str = "paired-t",
+    test: str = DEFAULT_TEST,
     alpha: float = 0.05,
     ours: str | None = None,
     **filters: Any,
@@ -87,7 +89,7 @@ def rank(
     store: str | Path | pd.DataFrame = DEFAULT_STORE,
     *,
     metric: str | None = None,
-    test: str = "paired-t",
+    test: str = DEFAULT_TEST,
     alpha: float = 0.05,
     **filters: Any,
 ) -> list[Ranking]:
@@ -111,18 +113,31 @@ def chosen_cells(
     **filters: Any,
 ) -> pd.DataFrame:
     """The cells that the filters keep, with the baselines that a table needs beside them."""
+    if not isinstance(store, pd.DataFrame) and Path(store).suffix.lower() == ".csv":
+        from cscbench.reproduce.folder import read_score_file  # slow to import
+
+        store = read_score_file(Path(store).expanduser())
     if not isinstance(store, pd.DataFrame):
         cells = read_cells(store, _keys_of_study(store, study, last), in_order=True)
     elif study or last:
         raise InputError("study= and last= choose from a store. Give its path, and not a frame.")
     else:
         cells = with_tags(store)
+    cells = join_tunings(select(cells, protocol=filters.pop("protocol", None)))
     if any(filters.values()):
         named = [] if baseline in (None, BEST) else [str(baseline)]
         cells = select(cells, **filters, with_baselines=named)
     if needs_predictions(metric) and not any(name.startswith(RECALL) for name in cells.columns):
         cells = with_class_scores(cells, read_confusions(cells))
-    return cells
+    return _with_row_scores(cells)
+
+
+def _with_row_scores(cells: pd.DataFrame) -> pd.DataFrame:
+    if "row_scores" in cells or store_of(cells) is None or (tested := on_one_test_set(cells)).empty:
+        return cells
+    with open_beside(tested) as (stored, outputs):
+        found = {cell.key: row_scores(cell, outputs) for cell in stored.itertuples()}
+    return cells.assign(row_scores=[found.get(key) for key in cells["key"]])
 
 
 def _keys_of_study(store: str | Path, study: str | Path | None, last: bool) -> list[str] | None:
@@ -203,12 +218,6 @@ def open_beside(results: str | Path | pd.DataFrame) -> Iterator[tuple[pd.DataFra
     with open_results(store) as (cells, outputs):
         if isinstance(results, pd.DataFrame):
             # Under the frame's own names: later runs may have given those to other cells.
-            same = ["trial", "algo", "learner", "test_cost", "fit_seconds", "setting"]
             names = ["dataset", "cost", "protocol", "variant", "label"]
-            cells, own = (one.assign(setting=_untagged(one)) for one in (cells, results))
-            cells = cells.drop(columns=names).merge(own[same + names].drop_duplicates(same))
+            cells = cells.drop(columns=names).merge(results[["key", *names]].drop_duplicates("key"))
         yield cells, outputs
-
-
-def _untagged(cells: pd.DataFrame) -> pd.Series:
-    return texts(cells, "variant").astype(str).str.replace(r"(^|; )#\d+$", "", regex=True)

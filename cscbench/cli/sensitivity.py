@@ -17,6 +17,7 @@ def _numbers(_context: Any, _flag: Any, texts: tuple[str, ...]) -> list[float]:
 
 
 @click.command("sensitivity")
+@flags.study
 @flags.store_to_read
 @flags.filters
 @click.option(
@@ -47,7 +48,7 @@ def _numbers(_context: Any, _flag: Any, texts: tuple[str, ...]) -> list[float]:
     help="The output format.",
 )
 @flags.out
-def sensitivity(store: str, top: int, format_: str, out: Path | None, **options: Any) -> None:
+def sensitivity(top: int, format_: str, out: Path | None, **options: Any) -> None:
     """Say whether the winner stays the winner if the costs are wrong.
 
     The stored predictions are priced again, under each expert's matrix and under perturbed ones.
@@ -56,4 +57,6 @@ def sensitivity(store: str, top: int, format_: str, out: Path | None, **options:
     from cscbench.api.costs import sensitivity
     from cscbench.report.sensitivity import render_sensitivity
 
+    store = flags.store_of(options)
+    del options["store"]
     emit(render_sensitivity(sensitivity(store, **options), format_, top), out, store)

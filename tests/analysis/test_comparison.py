@@ -118,7 +118,8 @@ def test_only_cells_that_share_split_and_draw_are_paired():
     rows, text = compared(ovo, made_up_cells("csovo", [9, 0, 27, 40, 4]).iloc[::-1])
     row = rows["csovo"]
     assert (row["n"], row["mean"], row["n_paired"], row["baseline_mean"]) == (5, 16, 3, 28)
-    assert row["p"] == pytest.approx(stats.ttest_rel([9, 27, 40], [10, 30, 44]).pvalue)
+    plain = stats.ttest_rel([9, 27, 40], [10, 30, 44]).statistic  # the overlap doubles the variance
+    assert row["p"] == pytest.approx(2 * stats.t.sf(abs(plain) / np.sqrt(2), 2))
     assert "ovo failed on 1 of 5 splits" in text
     assert "csovo is tested on the 3 splits that ovo shares" in text
 

@@ -56,7 +56,7 @@ def test_pairs_agree_with_scipy_and_groups_hold_no_pair_that_differs():
 
 @given(arrays(float, st.integers(2, 7), elements=st.integers(-3, 3)).filter(np.any))
 def test_wilcoxon_agrees_with_scipy_under_ties_and_zeros(gaps):
-    assert paired.wilcoxon(gaps, 0).p == pytest.approx(stats.wilcoxon(gaps).pvalue)
+    assert paired.wilcoxon(gaps).p == pytest.approx(stats.wilcoxon(gaps).pvalue)
 
 
 def test_it_agrees_with_autorank():

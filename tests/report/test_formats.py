@@ -34,10 +34,8 @@ def test_the_long_layout():
         "        csovo     svm        3     31.00 ± 6.66 ○  ovo   0.250 ± 0.000\n"
         "\n"
         "csovo vs ovo: win/tie/loss 1/0/0\n"
-        "Against the baseline, by the paired t-test at 0.05:\n"
+        "Against the baseline, by the corrected resampled t-test at 0.05:\n"
         "○ significantly better, ≈ no significant difference, × significantly worse.\n"
-        "1 of 1 significant marks survive the corrected test with Holm's adjustment.\n"
-        "Report them as significant.\n"
     )
 
 

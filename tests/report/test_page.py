@@ -118,7 +118,7 @@ def test_a_matrix_with_gains_gets_no_percentage_even_if_the_means_are_positive(w
     )
     assert (cells["test_cost"] > 0).all()
     text = text_of(report_page())
-    assert re.search(r"constant guess, it saves [\d.]+ per example\.", text)
+    assert re.search(r"for everyone, it saves [\d.]+ per case \([^)]*\)(\.|, but)", text)
     assert "UCI" not in text  # the catalog's glass is another
 
 

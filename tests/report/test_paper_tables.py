@@ -69,17 +69,40 @@ def test_every_format_has_the_same_table():
     assert "mine vs osr: win/tie/loss 1/0/1" in cscbench.render(compared)
 
 
-def test_fewer_splits_win_no_bold_and_no_rank():
+@pytest.mark.parametrize(
+    ("more", "ranks", "left_out"),
+    [
+        ({"mine": [0, 0.1], "osr": [5, 6, 7], "ft": [7, 8, 9]}, ["1.33", "2.00", "2.67"], None),
+        ({"mine": [1, 2, 3], "osr": [5, 6, 7]}, ["1.33", "1.67", ""], "ft"),
+    ],
+)
+def test_the_mean_ranks_are_those_of_the_ranking(more, ranks, left_out):
+    cells = cells_of(SCORES | {"c": more})
+    found, [ranking] = table(cells=cells), cscbench.rank(cells)
+    assert found["rows"][-1] == ["mean rank", *ranks]
+    assert sorted(filter(None, ranks)) == [f"{rank:.2f}" for rank in ranking.mean_ranks]
+    assert (f"The ranks leave out {left_out}." in found["notes"]) == bool(left_out)
+
+
+def test_fewer_splits_win_no_bold():
     scores = SCORES | {"c": {"mine": [0, 0.1], "osr": [5, 6, 7], "ft": [7, 8, 9]}}
     found = table(cells=cells_of(scores))
     assert [2, 2] in found["best"]
-    assert found["rows"][-1] == ["mean rank", "1.50", "2.00", "2.50"]
-    assert {"mine has only 2 of the splits on c.", "The ranks leave out c."} <= {*found["notes"]}
+    assert "mine has only 2 of the splits on c." in found["notes"]
 
 
-def test_the_corrected_test_is_mentioned_only_where_there_are_marks():
-    level = cscbench.compare(cells_of({"a": SCORES["a"]}), only="mine,ft", ours="mine")
-    assert "survive" not in cscbench.render(level)
+def test_a_paper_names_learners_that_differ_and_prints_no_warning():
+    cells = cells_of(SCORES).assign(warning="Too few rows", message="Try --flag")
+    cells["learner"] = cells["learner"].mask(cells["algo"] == "ft", "forest")
+    found = table(cells=cells, baseline="mine")
+    assert ["learner", "svm", "svm", "forest"] in found["rows"]
+    assert not re.search("few rows|--flag", " ".join(found["notes"]))
+
+
+def test_only_another_test_counts_the_marks_that_survive_the_default():
+    cells = cells_of(SCORES)
+    assert "survive" not in cscbench.render(cscbench.compare(cells, ours="mine"))
+    assert "3 of 3" in cscbench.render(cscbench.compare(cells, ours="mine", test="paired-t"))
 
 
 @pytest.mark.parametrize(
