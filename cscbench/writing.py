@@ -1,7 +1,14 @@
-"""The one writer of result files. It replaces a file whole, and never one that is precious."""
+"""The one writer of result files. It replaces a file whole, and never one that is precious.
+
+No result is readable by anyone who may not read all of the command's inputs.
+"""
 
 import os
-from collections.abc import Iterable
+import signal
+import stat
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 from uuid import uuid4
@@ -46,6 +53,35 @@ def check_destination(path: Path, kind: Kind = "result") -> None:
         raise _unwritable(path, getattr(error, "strerror", error)) from None
 
 
+def create(path: Path) -> None:
+    """An empty file that is as private as the inputs. It must not exist."""
+    os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o666 & _allowed(None)))
+    make_private(path)
+
+
+def make_private(path: Path) -> bool:
+    """Shut out whoever may not read the inputs. Returns whether there was anyone."""
+    status = path.stat()
+    mode = stat.S_IMODE(status.st_mode)
+    if (narrower := mode & _allowed(status.st_gid)) != mode:
+        try:
+            path.chmod(narrower)
+        except OSError as error:
+            reason = f"it cannot be made as private as the inputs: {error.strerror}"
+            raise OSError(error.errno, reason) from None
+    return path.stat().st_mode != status.st_mode
+
+
+def _allowed(group: int | None) -> int:
+    """A mask of the mode for a file of this group."""
+    mask = ~0
+    for status in (one.stat() for one in noted_inputs() if one.exists()):
+        if not status.st_mode & stat.S_IROTH:
+            is_for_group = status.st_mode & stat.S_IRGRP and group in (None, status.st_gid)
+            mask &= ~stat.S_IRWXO if is_for_group else ~(stat.S_IRWXO | stat.S_IRWXG)
+    return mask
+
+
 def starts_as_model(content: bytes) -> bool:
     """Whether it is a model file, whole or not."""
     name = content[_NAME_OFFSET : _NAME_OFFSET + len(MODEL_MANIFEST)]
@@ -71,16 +107,38 @@ def _reason_to_keep(path: Path, kind: Kind) -> str:
 def _replace(parts: Iterable[bytes], target: Path) -> None:
     draft = target.with_name(f".{uuid4().hex}.part")
     target.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with draft.open("xb") as file:
+    with _removed_in_the_end(draft):
+        create(draft)
+        with draft.open("wb") as file:
+            if target.exists():
+                draft.chmod(target.stat().st_mode & _allowed(draft.stat().st_gid))
             file.writelines(parts)
             file.flush()
             os.fsync(file.fileno())
-        if target.exists():
-            draft.chmod(target.stat().st_mode)
         draft.replace(target)
+
+
+@contextmanager
+def _removed_in_the_end(draft: Path) -> Iterator[None]:
+    """Also if a signal ends the process, which would skip every ``finally``."""
+
+    def remove_and_end(number: int, _: object) -> None:
+        with suppress(OSError):
+            draft.unlink()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    is_main = threading.current_thread() is threading.main_thread()  # no other may set a handler
+    known = (getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name))
+    fatal = [number for number in known if is_main and signal.getsignal(number) == signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, remove_and_end)
+    try:
+        yield
     finally:
         draft.unlink(missing_ok=True)
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _unwritable(path: Path, reason: object) -> InputError:

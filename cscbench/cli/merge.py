@@ -1,9 +1,12 @@
 """cscbench merge"""
 
+from pathlib import Path
+
 import click
 
 from cscbench.cli.terminal import emit, say
 from cscbench.experiment import DEFAULT_STORE
+from cscbench.inputs import note_inputs
 
 
 @click.command()
@@ -19,6 +22,7 @@ def merge(inputs: tuple[str, ...], store: str) -> None:
     """Join stores, such as those of `run --shard`. The inputs stay as they are."""
     from cscbench.store.merging import merge_stores
 
+    note_inputs(*(Path(one).expanduser() for one in inputs))
     merged = merge_stores(inputs, store)
     if merged.differing:
         say(

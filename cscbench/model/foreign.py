@@ -36,7 +36,7 @@ class Source:
     def __init__(self, members: Members, vet: Callable[[list[str]], list[str]]) -> None:
         self.members, self.vet = members, vet
         self.types: set[str] = set()  # all that skops does not trust by itself
-        self.uses_skops = False
+        self.uses_skops = self.holds_rows = False
         self._arrays: dict[str, Array] = {}
 
     def array(self, name: str) -> Array:

@@ -77,7 +77,7 @@ def _decode(form: Any, source: Source) -> Any:
         case {"array": str(name)}:
             return source.array(name)
         case {"tag": str(tag), "version": int(version), "state": dict(state)}:
-            return upgraded(tag, version, {n: _decode(one, source) for n, one in state.items()})
+            return _part(tag, version, {n: _decode(v, source) for n, v in state.items()}, source)
         case {"float": str(text)}:
             return float(text)
         case {"tuple": list(items)}:
@@ -96,6 +96,12 @@ def _decode(form: Any, source: Source) -> Any:
     raise Damaged("it holds a value of no known form")
 
 
+def _part(tag: str, version: int, state: tags.State, source: Source) -> Any:
+    part = upgraded(tag, version, state)
+    source.holds_rows |= tags.holds_rows(tag, part)
+    return part
+
+
 class _Tagged(foreign.Reader):
     """A user's estimator may hold parts of ours."""
 
@@ -104,4 +110,4 @@ class _Tagged(foreign.Reader):
 
     def part(self, node: foreign.Node) -> Any:
         state = {name: self.value(one) for name, one in node["state"].items()}
-        return upgraded(node["tag"], node["version"], state)
+        return _part(node["tag"], node["version"], state, self.source)

@@ -13,7 +13,7 @@ from typing import Any
 import cscbench
 from cscbench.data.schema import Schema
 from cscbench.errors import InputError, listed
-from cscbench.inputs import as_files, note_inputs, seen_from
+from cscbench.inputs import as_files, note_inputs, noting_inputs, seen_from
 from cscbench.methods import registry
 from cscbench.model import archive, migrations, parts
 from cscbench.model.foreign import Source
@@ -28,8 +28,10 @@ _LIBRARIES = ("cscbench", "scikit-learn", "numpy", "scipy", "skops")
 _IN_MANIFEST = ("card", "schema", "inputs")
 
 
+@noting_inputs()
 def save(model: Model, path: Path) -> None:
     """The file is read back before it takes its name, so one that exists is known to work."""
+    note_inputs(*model.inputs)
     check_destination(path, "model")
     fitted = {f.name: getattr(model, f.name) for f in fields(model) if f.name not in _IN_MANIFEST}
     inputs = [name for one in model.inputs for name in (one, seen_from(path.resolve().parent, one))]
@@ -53,9 +55,25 @@ def save(model: Model, path: Path) -> None:
             "repeatable, and its state hold no lambda, local class or open resource."
         )
     write_file(archive.pack(manifest, members), path, "model")
+    _say_what_it_holds(path, source)
     plugins = {name: sys.modules[name] for name in model.card.plugins.values()}
     if others := untrusted(sorted(source.types), plugins):
         log.warning("To open this model, `predict` will need --trust %s", ",".join(others))
+
+
+def _say_what_it_holds(path: Path, source: Source) -> None:
+    if source.holds_rows:
+        log.warning(
+            "%s holds training rows, since the method predicts from them. Protect it as you "
+            "protect the data.",
+            path,
+        )
+    if source.uses_skops:
+        log.warning(
+            "%s holds an object of your own, with whatever that keeps of the training rows. It "
+            "opens for as long as that object's library can read it.",
+            path,
+        )
 
 
 def load(path: Path, trust: Trust) -> Model:
@@ -71,7 +89,7 @@ def load(path: Path, trust: Trust) -> Model:
         raise archive.damaged(path) from None
     if not card.plugins.keys() <= {"algo", "learner"}:
         raise archive.damaged(path)
-    note_inputs(*inputs)
+    note_inputs(path, *inputs)
     plugins = named_plugins(card, trust, path)
     _check_method_is_here(card, path)
     edited = [name for name, module in plugins.items() if name != module.__name__]
@@ -102,7 +120,7 @@ def load(path: Path, trust: Trust) -> Model:
         raise history.refusal("it no longer gives the answers that were saved with it")
     if source.uses_skops:  # our own parts do not depend on the libraries' versions
         history.mention()
-    return model
+    return replace(model, inputs=(path.resolve(),))
 
 
 def _assembled(card: Card, schema: Schema, found: dict[str, Any]) -> tuple[Model, Any, Any]:

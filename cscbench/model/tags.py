@@ -123,6 +123,19 @@ _EXCEPTIONS: dict[str, dict[str, Any]] = {
     "multiclass-metacost": {"unsaved": ("relabelled_",)},
 }
 PARTS |= {tag: replace(PARTS[tag], **changes) for tag, changes in _EXCEPTIONS.items()}
+# The attribute that has training rows, if the part is fitted.
+_ROWS = {
+    "auto-kernel-ridge": "X",
+    "auto-nearest": "X",
+    "auto-ranks": "sorted",
+    "expansions": "landmarks",
+    "libsvm-classifier": "vectors_",
+    "libsvm-regressor": "vectors_",
+    "machines": "vectors",
+    "multilabel-belief-order": "X_",
+    "neighbourhoods": "X",
+    "neighbours": "X_",
+}
 TAGS = {part.path: tag for tag, part in PARTS.items()}
 
 
@@ -131,13 +144,20 @@ def tag_of(value: object) -> str | None:
 
 
 def state_of(tag: str, value: Any) -> State:
-    state = value._asdict() if isinstance(value, tuple) else vars(value)
+    state = value._asdict() if hasattr(type(value), "_asdict") else vars(value)
     return {name: one for name, one in state.items() if is_saved(tag, name)}
 
 
 def is_saved(tag: str, attribute: str) -> bool:
     is_derived = isinstance(getattr(class_of(tag), attribute, None), cached_property)
     return not is_derived and attribute not in PARTS[tag].unsaved
+
+
+def holds_rows(tag: str, part: Any) -> bool:
+    if tag == "naive-bayes" and hasattr(part, "variances_"):
+        # The mean of a class that varies in no feature is its one row.
+        return bool((part.variances_ == part.variances_.min()).all(axis=1).any())
+    return tag in _ROWS and hasattr(part, _ROWS[tag])
 
 
 @cache

@@ -1,11 +1,12 @@
 """Open a store, making sure first that it is one, and that we know its format."""
 
 import io
+import logging
 import sqlite3
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,9 @@ from cscbench.arrays import Array
 from cscbench.errors import InputError
 from cscbench.store import migrations
 from cscbench.store.migrations import FORMAT_VERSION
+from cscbench.writing import create, make_private
+
+log = logging.getLogger("cscbench")
 
 APPLICATION_ID = int.from_bytes(b"cscb")
 SECONDS_TO_WAIT_FOR_A_LOCK = 60
@@ -52,6 +56,8 @@ def open_store(path: str | Path, *, writing: bool = False) -> Iterator[sqlite3.C
             raise _not_a_store(path)
         if writing:
             path.parent.mkdir(parents=True, exist_ok=True)
+            with suppress(FileExistsError):
+                create(path.resolve())
         # Readers too open it writable if they can, to roll back what a killed run left half done.
         connection = sqlite3.connect(path, timeout=0.1, isolation_level=None, factory=_Connection)
     except (OSError, sqlite3.Error) as error:
@@ -63,6 +69,7 @@ def open_store(path: str | Path, *, writing: bool = False) -> Iterator[sqlite3.C
             _check_length(connection, path)
             if writing:
                 check_integrity(connection)
+                _keep_private(path)
             if version < FORMAT_VERSION:
                 (_upgrade if writing else migrations.stand_in)(connection)
             yield connection
@@ -118,6 +125,14 @@ def unpack(blob: bytes) -> Array:
         return np.load(io.BytesIO(zlib.decompress(blob)), allow_pickle=False)
     except (zlib.error, ValueError) as error:
         raise sqlite3.DatabaseError(f"unreadable array: {error}") from None
+
+
+def _keep_private(path: Path) -> None:
+    try:
+        if make_private(path):
+            log.warning("%s is now closed to those who may not read its new inputs.", path)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Name another with --store.") from None
 
 
 def _is_blank(connection: sqlite3.Connection) -> bool:

@@ -24,13 +24,13 @@ def save_input(connection: sqlite3.Connection, file: Path) -> None:
 
 
 def read_inputs(store: str | Path) -> list[Path]:
-    """Where its inputs may be."""
+    """The store, and where its inputs may be."""
     with open_store(store) as connection:
         folder = folder_of(connection)
         places = connection.execute("SELECT path, from_store FROM inputs").fetchall()
         typed = typed_inputs(connection)
     exact = [folder / path for place in places for path in place]
-    return [*exact, *as_files(typed, folder, folder.parent)]
+    return [Path(store).expanduser(), *exact, *as_files(typed, folder, folder.parent)]
 
 
 def folder_of(connection: sqlite3.Connection) -> Path:
