@@ -3,20 +3,20 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from difflib import get_close_matches
 
 import numpy as np
 from scipy import sparse
 
-from cscbench.arrays import Features, Floats
+from cscbench.arrays import Floats
 from cscbench.data import limits
 from cscbench.data.dates import duration
 from cscbench.data.names import bare_name
 from cscbench.data.profiles import Profile
 from cscbench.data.schema import Schema
-from cscbench.data.table import CODED, Column, Table, counted, number_name, recode
+from cscbench.data.table import CODED, Column, Table, counted, recode
 from cscbench.data.tabular.field_numbers import parse
 from cscbench.data.targets import ABSENT, PRESENT
 from cscbench.errors import InputError, listed
@@ -48,20 +48,14 @@ def conformed(
                 f"{table.path}: the column {column.name!r} is {found.type}, but the model learned "
                 f"it as {column.type}. Declare it as in the training file."
             )
-        if numbers := schema.gap_numbers.get(column.name):  # a frame may spell -999.0 as -999
-            fields = converted.get(position, table.fields(own))
-            if (is_missing := np.isin(fields, numbers)).any():
-                converted[position] = np.where(is_missing, np.nan, fields)
-                spelt = listed(map(number_name, np.unique(fields[is_missing])))
-                table.notes.append(f"In {column.name!r}, {spelt} is missing, as in training.")
-    return replace(table, columns=columns, values=_aligned(table, columns, converted))
+    return replace(table, columns=columns, values=table.under(columns, converted))
 
 
 def joined(first: Table, second: Table) -> Table:
     """The conformed rows of ``second`` as test rows, sparse or dense as those of ``first`` are."""
     by_name = {column.name: column for column in first.columns + second.columns}
     columns = list(by_name.values())
-    top, rows = _aligned(first, columns, {}), _aligned(second, columns, {})
+    top, rows = first.under(columns, {}), second.under(columns, {})
     if sparse.issparse(top):
         values = sparse.vstack([top, sparse.csr_array(rows)], format="csr")
     else:
@@ -82,22 +76,6 @@ def joined(first: Table, second: Table) -> Table:
         labels=first.labels + tuple(name for name in by_name if name not in first.positions),
         test=second,
     )
-
-
-def _aligned(table: Table, columns: Sequence[Column], recoded: Mapping[int, Floats]) -> Features:
-    """The table's fields under ``columns``, or the ``recoded`` ones; those it lacks are zeros."""
-    source = np.array([table.positions.get(column.name, -1) for column in columns])
-    if not sparse.issparse(table.values):
-        values = np.where(source >= 0, table.values[:, source], 0.0)
-        for position, fields in recoded.items():
-            values[:, position] = fields
-        return values
-    # Recoding can turn an omitted zero into a stored field, so those columns are appended whole.
-    extra = [sparse.csr_array(fields[:, None]) for fields in recoded.values()]
-    source[list(recoded)] = len(table.columns) + np.arange(len(extra))
-    source[source < 0] = len(table.columns) + len(extra)
-    zeros = sparse.csr_array((len(table), 1))
-    return sparse.hstack([table.values, *extra, zeros], format="csr")[:, source]
 
 
 def _check_columns(table: Table, schema: Schema, answers: Collection[str]) -> None:

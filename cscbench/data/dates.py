@@ -1,7 +1,10 @@
 """Dates, held as seconds since 1970, and durations. A date without a time zone is taken as UTC."""
 
 import re
+from collections.abc import Mapping
 from datetime import UTC, date, datetime, timedelta
+
+from cscbench.errors import InputError
 
 _DURATION = re.compile(r"(?:(-?\d{1,9}) days?,? \+?)?(\d{1,9}):([0-5]\d):([0-5]\d(?:\.\d+)?)")
 _JAVA_PART = re.compile(r"'(?:[^']|'')*+'|([A-Za-z])\1*|.", re.DOTALL)
@@ -51,23 +54,37 @@ def duration(text: str) -> float | None:
     return ((days * 24 + hours) * 60 + minutes) * 60 + rest
 
 
-def seconds(text: str, date_format: str | None, century_start: str = "") -> float:
+def moment(text: str, date_format: str | None, century_start: str = "") -> datetime:
     """Parse by a strptime format, or as ISO 8601 without one. Raises ValueError."""
+    if date_format is None:
+        return datetime.fromisoformat(text)
+    if "%z" in date_format:
+        text = re.sub(r"\b(UTC|GMT)(?=([+-])?)", _offset, text)
+        text = re.sub(r"(:[\d.]++ ?[+-]\d\d)$", r"\g<1>00", text)  # Java's X, as in +01
     try:
-        if date_format is None:
-            moment = datetime.fromisoformat(text)
-        else:
-            if "%z" in date_format:
-                text = re.sub(r"\b(UTC|GMT)(?=([+-])?)", _offset, text)
-                text = re.sub(r"(:[\d.]++ ?[+-]\d\d)$", r"\g<1>00", text)  # Java's X, as in +01
-            moment = datetime.strptime(text, date_format)
-            if century_start and "%y" in date_format:
-                year = int(century_start[:2] + f"{moment:%y}")
-                is_too_early = f"{year}-{moment:%m-%d}" < century_start
-                moment = moment.replace(year=year + 100 * is_too_early)
+        found = datetime.strptime(text, date_format)
     except re.error as error:  # a format that repeats a field
         raise ValueError(str(error)) from None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    if century_start and "%y" in date_format:
+        year = int(century_start[:2] + f"{found:%y}")
+        is_too_early = f"{year}-{found:%m-%d}" < century_start
+        return found.replace(year=year + 100 if is_too_early else year)
+    return found
+
+
+def seconds(when: datetime) -> float:
+    return when.replace(tzinfo=when.tzinfo or UTC).timestamp()
+
+
+def check_zones(zoned: Mapping[str, bool], in_training: Mapping[str, bool], path: str) -> None:
+    """Only the user knows where a time with no zone was taken."""
+    for name, has_zone in zoned.items():
+        if in_training.get(name, has_zone) != has_zone:
+            here, there = ("a", "none") if has_zone else ("no", "one")
+            raise InputError(
+                f"{path}: the times in {name!r} have {here} time zone, but in training they had "
+                f"{there}. Write them as the training data did."
+            )
 
 
 def _offset(match: re.Match[str]) -> str:

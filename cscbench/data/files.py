@@ -1,31 +1,43 @@
 """Which reader a file or a frame needs. Content counts for more than the suffix."""
 
 import re
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from cscbench.data import limits
 from cscbench.data.arff.labels import mark_labels, xml_beside
 from cscbench.data.arff.reader import looks_like_arff, read_arff
 from cscbench.data.aslib import is_scenario, read_scenario
 from cscbench.data.dataset import NamedFrame, ReadOptions
-from cscbench.data.dates import java_century_start
+from cscbench.data.dates import check_zones, java_century_start
 from cscbench.data.libsvm import looks_like_libsvm, read_libsvm
 from cscbench.data.matlab import is_matlab, read_matlab
 from cscbench.data.schema import Schema
-from cscbench.data.table import Style, Table
-from cscbench.data.tabular.delimited import SEPARATORS, Delimited, with_gaps_of_r
+from cscbench.data.table import CODED, Column, Style, Table, numbers_as_levels
+from cscbench.data.tabular.delimited import SEPARATORS, Block, Delimited, start_of
+from cscbench.data.tabular.field_numbers import numbers_among
 from cscbench.data.tabular.sheets import is_workbook, sheet_rows
-from cscbench.data.text import decode, lines, read_bytes, without_compression
+from cscbench.data.text import (
+    LongText,
+    decode,
+    is_long_text,
+    lines,
+    pieces,
+    read_bytes,
+    without_compression,
+)
 from cscbench.errors import InputError
 
 _LIBSVM_SUFFIXES = (".libsvm", ".svm", ".svmlight")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".xlsx", ".xlsm", ".parquet")
 DATA_SUFFIXES = (".arff", ".mat", *_LIBSVM_SUFFIXES, *_TABLE_SUFFIXES)
-_TABLE_OPTIONS = ("separator", "decimal", "header", "sheet", "date_format", "missing", "nominal")
-_C45_ID = re.compile(r"(?m)\.\|\d*+ *+$")
+_TEXT_OPTIONS = ("separator", "decimal", "header", "sheet", "date_format")
 # Labels or costs, perhaps a weight and a tag, and then a namespace with several features.
 _WABBIT_ROW = re.compile(r"(?:[-+\d.,:e]++ ++)++(?:'?\w++ ?)?\|[\w:.]*+ ++[^\s|]++ ++[^\s|].*")
 _WABBIT_COSTS = re.compile(r"(?:\d++:[-\d.e]++ ++)++(?:'?\w++ ?)?\|.*")
@@ -46,119 +58,169 @@ def read_table(
     xml: Path | None = None,
     *,
     content: bytes = b"",
-    first_line: int = 1,
 ) -> Table:
     """Read any data. With the ``schema`` of training data, these are new rows.
 
-    ``content`` is a piece of delimited text, to read in place of the whole file.
+    ``content`` is read in place of the file's own.
     """
-    style = Style(options.encoding, missing=options.missing, century_start=java_century_start())
-    given, path, notes = options, str(source), list[str]()
-    if schema is not None:
-        options = replace(options, missing=(*options.missing, *schema.style.missing))
-        style = replace(style, century_start=schema.style.century_start)
-    if isinstance(source, Path) and is_scenario(source):
-        scenario = read_scenario(path, source.iterdir())
-        return replace(scenario, notes=unused_options(given) + scenario.notes)
-    if not (content or isinstance(source, NamedFrame)):
-        content = read_bytes(source, limits.DATA_BYTES)
-    if isinstance(source, NamedFrame) or content.startswith(b"PAR1\x15"):
-        from cscbench.data.tabular.frames import read_frame, read_parquet
+    (options, style), path, notes = _as_in_training(options, schema), str(source), list[str]()
+    if isinstance(source, NamedFrame):
+        from cscbench.data.tabular.frames import read_frame
 
-        if isinstance(source, NamedFrame):
-            return read_frame(source.frame, path, options, style, schema)
+        return read_frame(source.frame, path, options, style, schema)
+    if is_scenario(source):
+        return with_options(read_scenario(path, source.iterdir()), options)
+    content = content or read_bytes(source, limits.DATA_BYTES)
+    if content.startswith(b"PAR1\x15"):
+        from cscbench.data.tabular.parquet import read_parquet
+
         return read_parquet(content, path, options, style, schema)
-    labelled = schema is None or bool(options.target or options.labels)
     if is_matlab(content):
-        return replace(read_matlab(content, path, labelled), notes=unused_options(given))
+        return with_options(read_matlab(content, path, _is_labelled(options, schema)), options)
     if is_workbook(content):
-        rows: Delimited | list[tuple[int, list[str]]]
         rows = sheet_rows(content, path, options, limits.DATA_BYTES, notes)
-    else:
-        usual = schema.style.encoding if schema else None
-        text = decode(content, path, notes, options.encoding, usual, first_line)
-        del content
-        if table := _read_declared(text, source, options, style, schema, labelled, xml):
-            return replace(table, notes=notes + unused_options(given) + table.notes)
-        rows = _delimited(text, path, options, notes, schema, first_line)
-        style = replace(style, separator=rows.separator)
-    from cscbench.data.tabular.reader import read_rows  # it needs pandas, which is slow to import
-
-    return read_rows(rows, path, options, style, notes, schema)
-
-
-def unused_options(options: ReadOptions) -> list[str]:
-    """A note for data whose types are declared, if options for undeclared tables were given."""
-    unused = [name for name in _TABLE_OPTIONS if getattr(options, name) not in (None, ())]
-    flags = ", ".join("--" + name.replace("_", "-") for name in unused)
-    return [f"Ignored {flags}: only CSV and xlsx files take that."] if unused else []
-
-
-def _read_declared(
-    text: str,
-    path: Path,
-    options: ReadOptions,
-    style: Style,
-    schema: Schema | None,
-    labelled: bool,
-    xml: Path | None,
-) -> Table | None:
-    """ARFF or LIBSVM, if it is either."""
+        return _table_reader([Block.of(rows)], path, options, style, notes, schema).whole()
+    text = decode(content, path, notes, options.encoding, schema.style.encoding if schema else None)
+    del content
     if not text or text.isspace():
         raise InputError(f"{path}: the file is empty.")
-    suffix = without_compression(path).suffix.lower()
-    if suffix == ".arff" or looks_like_arff(text):
-        table, relation = read_arff(text, str(path), style.century_start)
-        if schema is None and not (options.labels or table.labels):
-            mark_labels(table, relation, xml or xml_beside(path))
-        return table
-    is_numbered = schema is not None and "x1" in schema.file_columns
-    if suffix in _LIBSVM_SUFFIXES or looks_like_libsvm(text, labelled or not is_numbered):
+    if _is_arff(text, source):
+        table, relation = read_arff(text, path, style.century_start)
+        if schema:
+            check_zones(table.style.zoned, schema.style.zoned, path)
+        elif not (options.labels or table.labels):
+            mark_labels(table, relation, xml or xml_beside(source))
+    elif _is_libsvm(text, source, options, schema):
         multilabel = True if options.labels else False if options.target == "label" else None
-        return read_libsvm(text, str(path), multilabel, labelled)
-    return None
+        table = read_libsvm(text, path, multilabel, _is_labelled(options, schema))
+    else:
+        texts = list(pieces(text))
+        del text
+        return _text_reader(texts, path, options, style, notes, schema).whole()
+    return with_options(replace(table, notes=notes + table.notes), options)
 
 
-def _delimited(
-    text: str,
+def read_in_pieces(
+    path: Path, options: ReadOptions, schema: Schema
+) -> Iterator[tuple[Table, float]]:
+    """New rows, each piece with the share of the file that is then read.
+
+    Only long delimited text has more than one piece.
+    """
+    notes: list[str] = []
+    text = LongText(path, notes, options.encoding, schema.style.encoding)
+    start = start_of(text) if is_long_text(path) else ""
+    if not start.strip() or _is_arff(start, path) or _is_libsvm(start, path, options, schema):
+        yield read_table(path, options, schema), 1.0
+        return
+    reader = _text_reader(text, str(path), *_as_in_training(options, schema), notes, schema)
+    tables = reader.pieces()
+    table = next(tables)
+    for following in tables:
+        yield table, min(text.share_read, 0.99)
+        table = following
+    yield table, 1.0
+
+
+def with_options(table: Table, options: ReadOptions) -> Table:
+    """Apply --missing and --nominal to data that declares its own types."""
+    if unused := [name for name in _TEXT_OPTIONS if getattr(options, name) is not None]:
+        flags = ", ".join("--" + name.replace("_", "-") for name in unused)
+        table.notes.append(f"Ignored {flags}: only CSV and xlsx files take that.")
+    time = next((column for column in table.columns if column.name == options.time), None)
+    if options.date_format and time and time.type != "date":
+        raise InputError(
+            f"{table.path} declares {time.name!r} as {time.type}, and --date-format cannot change "
+            "that. Declare it as a date, or save the data as CSV."
+        )
+    if not (options.missing or options.nominal):
+        return table
+    numbers, columns, changed = numbers_among(options.missing, options.decimal), [], {}
+    for position, column in enumerate(table.columns):
+        fields = table.fields(position)
+        gaps = [code for code, level in enumerate(column.levels) if level in options.missing]
+        if (is_missing := np.isin(fields, gaps if column.type in CODED else numbers)).any():
+            fields = changed[position] = np.where(is_missing, np.nan, fields)
+        if column.name in options.nominal and column.type == "numeric":
+            levels, changed[position] = numbers_as_levels(fields)
+            column = Column(column.name, "nominal", tuple(levels))
+        columns.append(column)
+    return replace(table, columns=columns, values=table.under(columns, changed))
+
+
+def _as_in_training(options: ReadOptions, schema: Schema | None) -> tuple[ReadOptions, Style]:
+    style = Style(options.encoding, missing=options.missing, century_start=java_century_start())
+    if schema is None:
+        return options, style
+    options = replace(options, missing=(*options.missing, *schema.style.missing))
+    return options, replace(style, century_start=schema.style.century_start)
+
+
+def _is_labelled(options: ReadOptions, schema: Schema | None) -> bool:
+    return schema is None or bool(options.target or options.labels)
+
+
+def _is_arff(text: str, path: Path) -> bool:
+    return without_compression(path).suffix.lower() == ".arff" or looks_like_arff(text)
+
+
+def _is_libsvm(text: str, path: Path, options: ReadOptions, schema: Schema | None) -> bool:
+    if without_compression(path).suffix.lower() in _LIBSVM_SUFFIXES:
+        return True
+    is_numbered = schema is not None and "x1" in schema.file_columns
+    return looks_like_libsvm(text, _is_labelled(options, schema) or not is_numbered)
+
+
+def _text_reader(
+    texts: Iterable[str],
     path: str,
     options: ReadOptions,
+    style: Style,
     notes: list[str],
     schema: Schema | None,
-    first_line: int,
-) -> Delimited:
-    head = list(islice(filter(None, lines(text[: limits.MIB])), 20)) or [""]
-    start = text[: limits.MIB].lstrip()[:20].lower()
-    if start.startswith(("<!doctype", "<html", "<?xml", "[{", '{"', "{\n")):
+) -> Any:
+    start = start_of(texts)
+    _refuse_other_formats(start, path, options)
+    given = options.separator
+    if given is None and schema and _has_usual_separator(texts, schema):
+        given = schema.style.separator
+    blocks = Delimited(texts, path, notes, given)
+    if given is None and blocks.separator not in ",\t":
+        name = SEPARATORS.get(blocks.separator, repr(blocks.separator))
+        notes.append(f"The separator is a {name}; --separator names another.")
+    return _table_reader(
+        blocks, path, options, replace(style, separator=blocks.separator), notes, schema
+    )
+
+
+def _table_reader(*arguments: Any) -> Any:
+    from cscbench.data.tabular.reader import TableReader  # it needs pandas, which is slow to import
+
+    return TableReader(*arguments)
+
+
+def _refuse_other_formats(start: str, path: str, options: ReadOptions) -> None:
+    if start.lstrip()[:20].lower().startswith(("<!doctype", "<html", "<?xml", "[{", '{"', "{\n")):
         raise InputError(f"{path}: this is a web page, XML or JSON. Save the table as CSV.")
-    if text.startswith("version https://git-lfs"):
+    if start.startswith("version https://git-lfs"):
         raise InputError(f"{path}: this is a Git LFS pointer. Fetch the file with `git lfs pull`.")
+    head = list(islice(filter(None, lines(start)), 20)) or [""]
     is_wabbit = all(_WABBIT_COSTS.fullmatch(line) or _WABBIT_ROW.fullmatch(line) for line in head)
     if options.separator is None and (is_wabbit or (path.endswith(".vw") and "|" in head[0])):
         raise InputError(
             f"{path}: this is Vowpal Wabbit's text format, which is not read. Save it as CSV, with "
             "a column for each feature and for each cost, and name those with --cost-columns."
         )
-    if all(map(_C45_ID.search, head)) and "," in head[0]:
-        notes.append("Left out what follows the class as .|number, which is a comment in C4.5.")
-        text = _C45_ID.sub("", text)
-    given = options.separator or (_usual_separator(text, schema) if schema else options.separator)
-    rows = Delimited(with_gaps_of_r(text, notes), path, given, first_line)
-    if given is None and rows.separator not in ",\t":
-        name = SEPARATORS.get(rows.separator, repr(rows.separator))
-        notes.append(f"The separator is a {name}; --separator names another.")
-    return rows
 
 
-def _usual_separator(text: str, schema: Schema) -> str | None:
-    """The training file's, if it gives the columns that are needed. A few rows can fool a guess."""
-    separator = schema.style.separator
-    if separator is None:
-        return None
+def _has_usual_separator(texts: Iterable[str], schema: Schema) -> bool:
+    """Whether the training file's gives the needed columns. A few rows can fool a guess."""
+    if schema.style.separator is None:
+        return False
     with suppress(InputError):
-        for _, fields in islice(Delimited(text[: limits.LINE_LENGTH], "", separator).rows(), 20):
+        for _, fields in islice(Delimited(texts, "", [], schema.style.separator).rows(), 20):
             names = {field.strip() for field in fields}
             is_wide_enough = len(fields) in schema.positional_names and len(fields) > 1
             if names >= schema.features.keys() if schema.style.has_header else is_wide_enough:
-                return separator
-    return None
+                return True
+    return False

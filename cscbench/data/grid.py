@@ -55,7 +55,7 @@ def read_grid(path: str | Path, decimal: str | None = None) -> Grid:
         found = sheet_rows(content, str(path), ReadOptions(), 4 * limits.SMALL_FILE_BYTES, [])
         separator = None
     else:
-        text = Delimited(decode(content, path, []), str(path))
+        text = Delimited([decode(content, path, [])], str(path), [])
         found, separator = list(text.rows()), text.separator
     rows = [(number, [field.strip() for field in fields]) for number, fields in found]
     used = {index for _, fields in rows for index, field in enumerate(fields) if field}

@@ -9,7 +9,7 @@ from cscbench.data.aslib import is_scenario
 from cscbench.data.assembly import assemble, check_options
 from cscbench.data.conforming import conformed, joined
 from cscbench.data.dataset import Dataset, NamedFrame, ReadOptions
-from cscbench.data.files import DATA_SUFFIXES, name_of, read_table, unused_options
+from cscbench.data.files import DATA_SUFFIXES, name_of, read_table, with_options
 from cscbench.data.recipes import read_entry
 from cscbench.data.schema import Schema
 from cscbench.data.table import Table
@@ -41,8 +41,13 @@ def load_dataset(
     merged = _over(entry.options, options)
     check_options(merged)
     table = read_entry(entry, options.cost_inputs)
-    if test_data is None:
-        table.notes += unused_options(options)
+    # A test file may need the options for text.
+    own = (
+        options
+        if test_data is None
+        else ReadOptions(missing=options.missing, nominal=options.nominal)
+    )
+    table = with_options(table, own)
     if Path(str(source)).is_file() or is_scenario(Path(str(source))):
         table.notes.append(f"This is the catalog's {entry.name}; write ./{source} for the file.")
     dataset = _assembled(table, merged, entry.name, test_data)

@@ -18,10 +18,9 @@ from cscbench.arrays import Features
 from cscbench.data import catalog
 from cscbench.data.conforming import conformed
 from cscbench.data.dataset import NamedFrame, ReadOptions
-from cscbench.data.files import read_table
+from cscbench.data.files import read_in_pieces, read_table, with_options
 from cscbench.data.findings import stop_for
 from cscbench.data.loading import located
-from cscbench.data.pieces import read_in_pieces
 from cscbench.data.recipes import read_entry
 from cscbench.data.schema import Schema
 from cscbench.data.screening import Screening
@@ -145,7 +144,10 @@ def _read(
     wanted = schema.with_columns(known.get(name, Column(name, "numeric")) for name in others)
     entry = catalog.entries().get(source.lower()) if isinstance(source, str) else None
     if entry is not None and not Path(source).is_file():
-        tables: Iterable[tuple[Table, float]] = [(read_entry(entry, others), 1.0)]
+        gaps = replace(options, missing=(*options.missing, *schema.style.missing))
+        tables: Iterable[tuple[Table, float]] = [
+            (with_options(read_entry(entry, others), gaps), 1.0)
+        ]
     else:
         source = located(source if isinstance(source, str | Path) else NamedFrame(source))
         verbatim = (*schema.identifiers, *others) if keep is None else tuple(keep)

@@ -1,19 +1,15 @@
 """What a model remembers of its training file, so that it can read new rows in the same way."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
-
-import numpy as np
-from scipy import sparse
 
 from cscbench.data.audit.identifiers import find_identifiers
 from cscbench.data.dataset import Dataset
 from cscbench.data.encoding import level_counts
 from cscbench.data.profiles import Profile, profiles_of
 from cscbench.data.table import Column, Style, Table
-from cscbench.data.tabular.field_numbers import parse
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,8 +20,6 @@ class Schema:
     file_columns: tuple[str, ...]
     answer_columns: tuple[str, ...]
     style: Style
-    # By column, the numbers that meant a missing value, such as -999, and were never a value.
-    gap_numbers: Mapping[str, Sequence[float]] = field(default_factory=dict)
     cost_inputs: tuple[Column, ...] = ()
     profiles: Mapping[str, Profile] = field(default_factory=dict)
 
@@ -47,7 +41,7 @@ class Schema:
             if dataset.inputs
             else []
         )
-        rest = dataset.style, _gap_numbers(dataset), tuple(inputs), profiles_of(X, dataset.columns)
+        rest = dataset.style, tuple(inputs), profiles_of(X, dataset.columns)
         return cls(tuple(columns), unused, identifiers, names[0], names[1], *rest)
 
     @classmethod
@@ -64,9 +58,9 @@ class Schema:
         )
         names = [tuple(fields[key]) for key in ("identifiers", "file_columns", "answer_columns")]
         style = Style(**{**fields["style"], "missing": tuple(fields["style"]["missing"])})
-        unused, missing = fields["unused_levels"], fields.get("gap_numbers", {})
+        unused = fields["unused_levels"]
         profiles = {name: Profile(**own) for name, own in fields.get("profiles", {}).items()}
-        return cls(columns, unused, names[0], names[1], names[2], style, missing, inputs, profiles)
+        return cls(columns, unused, names[0], names[1], names[2], style, inputs, profiles)
 
     def with_columns(self, more: Iterable[Column]) -> Self:
         """For rows that must also have these. All are in the order of the training file."""
@@ -92,15 +86,3 @@ class Schema:
         return {
             len(names): names for names in (tuple(self.features), unlabelled, self.file_columns)
         }
-
-
-def _gap_numbers(dataset: Dataset) -> dict[str, list[float]]:
-    parsed = {parse(word, dataset.style.decimal or "point") for word in dataset.style.missing}
-    numbers = [number for number in parsed if number is not None]
-    if not numbers or sparse.issparse(dataset.features):
-        return {}
-    return {
-        column.name: np.setdiff1d(numbers, values).tolist()
-        for column, values in zip(dataset.columns, dataset.features.T, strict=True)
-        if column.type == "numeric" and column.name not in dataset.style.units
-    }

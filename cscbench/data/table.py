@@ -35,6 +35,7 @@ class Style:
     has_header: bool = True
     missing: tuple[str, ...] = ()
     date_formats: Mapping[str, Sequence[str]] = field(default_factory=dict)  # that fit each column
+    zoned: Mapping[str, bool] = field(default_factory=dict)  # whether a date column has time zones
     units: Mapping[str, str] = field(default_factory=dict)  # or currencies, by column
     century_start: str = "1969-01-01"  # the earliest date that a two-digit year can mean
     class_type: ClassType | None = None
@@ -92,9 +93,22 @@ class Table:
         column, fields = self.columns[position], self.fields(position)
         if column.type in CODED:
             return column.levels, fields
-        distinct = np.unique(fields[~np.isnan(fields)])
-        codes = np.where(np.isnan(fields), np.nan, np.searchsorted(distinct, fields))
-        return [number_name(value) for value in distinct], codes
+        return numbers_as_levels(fields)
+
+    def under(self, columns: Sequence[Column], recoded: Mapping[int, Floats]) -> Features:
+        """Its fields under ``columns``, or the ``recoded`` ones. Those that it lacks are zeros."""
+        source = np.array([self.positions.get(column.name, -1) for column in columns])
+        if not sparse.issparse(self.values):
+            values = np.where(source >= 0, self.values[:, source], 0.0)
+            for position, fields in recoded.items():
+                values[:, position] = fields
+            return values
+        # Recoding can turn an omitted zero into a stored field, so those are appended whole.
+        extra = [sparse.csr_array(fields[:, None]) for fields in recoded.values()]
+        source[list(recoded)] = len(self.columns) + np.arange(len(extra))
+        source[source < 0] = len(self.columns) + len(extra)
+        zeros = sparse.csr_array((len(self), 1))
+        return sparse.hstack([self.values, *extra, zeros], format="csr")[:, source]
 
     def only(self, names: Iterable[str], rows: Array) -> "Table":
         """Some columns and rows, dense, which still know their places in the files."""
@@ -125,6 +139,12 @@ def number_name(value: float) -> str:
     ('2', '0', '0.5')
     """
     return str(int(value)) if float(value).is_integer() else repr(float(value))
+
+
+def numbers_as_levels(numbers: Floats) -> tuple[list[str], Floats]:
+    distinct = np.unique(numbers[~np.isnan(numbers)])
+    codes = np.where(np.isnan(numbers), np.nan, np.searchsorted(distinct, numbers))
+    return [number_name(value) for value in distinct], codes
 
 
 def in_natural_order(names: Iterable[str]) -> list[str]:

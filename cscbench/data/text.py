@@ -1,7 +1,7 @@
 """From a path to text: compression, encodings, line ends and size limits."""
 
 import io
-import math
+import os
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import IO, Any
 
 from charset_normalizer import from_bytes
-from charset_normalizer.utils import iana_name
 from xopen import xopen
 
 from cscbench.data import limits
@@ -18,12 +17,12 @@ from cscbench.errors import InputError
 from cscbench.inputs import note_inputs
 
 COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
+PIECE_BYTES = 4 * limits.MIB
 
-_UNICODE = ["utf_8", "utf_16", "utf_32"]
-_WESTERN = ["cp1252", "latin_1"]
 _KEPT_UNMEASURED = 64 * limits.MIB
-_UTF8_CHARACTER = re.compile(rb"[\xc2\xc3][\x80-\xbf]|[\xe2-\xef][\x80-\xbf]{2}")
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+# No Western word has these. They would be read as other letters than were meant.
+_NOT_WESTERN = re.compile(rb"[\xc2\xc3][\x80-\xbf]|[\xc0-\xff][\x80-\xff]{2}")
 
 
 def read_text(path: str | Path) -> str:
@@ -75,27 +74,56 @@ def decode(
     usual: str | None = None,
     first_line: int = 1,
 ) -> str:
-    """Bytes as normalised text. ``usual`` is tried after UTF-8. A guess is added to ``notes``."""
+    """Bytes as normalised text. What is not Unicode is read as ``usual``, or as Windows-1252."""
     try:
         text = content.decode(encoding) if encoding else _decoded(content, usual, notes)
     except LookupError:
         raise InputError(f"--encoding: unknown encoding {encoding!r}. Try utf-8.") from None
     except UnicodeError as error:
         line = content.count(b"\n", 0, getattr(error, "start", 0)) + first_line
-        _check_is_text("" if encoding else content[:1000].decode("latin-1"), path)
+        _check_is_text("" if encoding else content[:1000].decode("latin-1"), path, first_line)
         raise InputError(
             f"{path}, line {line}: this is not {encoding or 'utf-8'} text. Save the file as "
             "UTF-8, or for a data file name its encoding with --encoding."
         ) from None
     if "\r" in text:
         text = re.sub(r"\r(?!\n)", "\n", text).replace("\r", "")
-    if "\x1a" in text[-2:]:  # the end-of-file mark of DOS
-        text = text.removesuffix("\n").removesuffix("\x1a")
+    text = text.replace("\x1a", "")  # the end-of-file mark of DOS
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.replace("\ufeff", ""))
     _check_is_text(text, path, first_line)
     _check_line_lengths(text, path, first_line)
     return text
+
+
+class LongText:
+    """A file's text in pieces of whole lines, which is read again each time it is iterated."""
+
+    def __init__(self, path: Path, notes: list[str], encoding: str | None, usual: str | None):
+        self._path, self._notes, self._encodings = path, notes, (encoding, usual)
+        self.share_read = 0.0
+
+    def __iter__(self) -> Iterator[str]:
+        line, rest = 1, b""
+        with opened(self._path) as file:
+            stream, size = decompressed(file), self._path.stat().st_size
+            while content := rest + (more := stream.read(PIECE_BYTES)):
+                end = max(content.rfind(b"\n"), content.rfind(b"\r", 0, -1)) + 1
+                if not more or len(content) - end > 4 * limits.LINE_LENGTH:  # which is refused
+                    end = len(content)
+                text = decode(content[:end], self._path, self._notes, *self._encodings, line)
+                line, rest = line + text.count("\n"), content[end:]
+                self.share_read = file.tell() / size
+                yield text
+
+
+def is_long_text(path: Path) -> bool:
+    """Whether it is longer than two pieces, and can be cut at its line ends, as UTF-16 cannot."""
+    if not os.path.isfile(path):  # noqa: PTH113  (it never raises)
+        return False
+    with opened(path) as file:
+        start = decompressed(file).read(2 * PIECE_BYTES + 1)
+    return len(start) > 2 * PIECE_BYTES and b"\0" not in start
 
 
 def blocks(text: str, start: int = 0, size: int = limits.MIB) -> Iterator[str]:
@@ -104,6 +132,12 @@ def blocks(text: str, start: int = 0, size: int = limits.MIB) -> Iterator[str]:
         end = text.find("\n", start + size) + 1 or len(text)
         yield text[start:end]
         start = end
+
+
+def pieces(text: str) -> Iterator[str]:
+    """Blocks for pandas. It spends time on each column of each, so long lines get larger ones."""
+    line_length = min(len(text), limits.MIB) // (1 + text.count("\n", 0, limits.MIB))
+    return blocks(text, size=PIECE_BYTES * min(1 + line_length // 1000, 16))
 
 
 def lines(text: str) -> Iterator[str]:
@@ -128,23 +162,17 @@ def parse_block(block: bytes, **options: Any) -> Any:
 
 
 def _decoded(content: bytes, usual: str | None, notes: list[str]) -> str:
-    order = [*_unmarked_utf16(content), *_UNICODE, *([usual] if usual else _WESTERN)]
-    matches = from_bytes(content, cp_isolation=order, threshold=math.inf)
-    # In our order, since the library's own takes some short UTF-8 for Windows-1252.
-    names = [iana_name(name, strict=False) for name in order]
-    match = next((m for name in names for m in matches if name in m.could_be_from_charset), None)
-    is_guess = match is not None and match.encoding in _WESTERN and not usual
-    if match is None or (is_guess and _UTF8_CHARACTER.search(content)):
-        return content.decode("utf-8")  # fails at the line where a mixture would garble a name
+    # With no sample to judge, the library takes the first that fits, and not the likeliest text.
+    choices = ["utf_8", "utf_16", "utf_32", usual or "cp1252"]
+    match = from_bytes(
+        content, steps=1, chunk_size=0, cp_isolation=choices, preemptive_behaviour=False
+    ).best()
+    is_guess = match is not None and match.encoding == "cp1252" and not usual
+    if match is None or (is_guess and _NOT_WESTERN.search(content)):
+        return content.decode()  # it fails, and tells where
     if is_guess:
         notes.append("Not UTF-8, so read as Windows-1252; --encoding names another encoding.")
     return str(match)
-
-
-def _unmarked_utf16(content: bytes) -> list[str]:
-    """Almost any bytes can be read as UTF-16, so it is a choice only if every other one is zero."""
-    halves = {"utf_16_le": content[1:400:2], "utf_16_be": content[0:400:2]}
-    return [name for name, half in halves.items() if half.count(0) > len(half) / 2]
 
 
 def _read_stream(stream: IO[bytes], limit: int, path: Path) -> bytes:
@@ -169,8 +197,11 @@ def _check_size(size: int, limit: int, path: Path) -> None:
 
 
 def _check_is_text(text: str, path: object, first_line: int = 1) -> None:
-    if len(_CONTROL.findall(text[:1000])) > max(1, len(text[:1000]) // 50):
-        raise InputError(f"{path}: this is a binary file, not text. Save it as CSV or xlsx.")
+    if first_line == 1 and len(_CONTROL.findall(text[:1000])) > max(1, len(text[:1000]) // 50):
+        raise InputError(
+            f"{path}: this is a binary file, not text. Save it as CSV or xlsx. If it is UTF-16 "
+            "with no byte order mark, give --encoding utf-16-le."
+        )
     if (position := text.find("\0")) >= 0:
         line = text.count("\n", 0, position) + first_line
         raise InputError(

@@ -12,7 +12,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from cscbench.data.dataset import NamedFrame, ReadOptions
 from cscbench.data.encoding import FeatureEncoder
 from cscbench.data.loading import load_dataset
-from cscbench.data.tabular import frames
+from cscbench.data.tabular import parquet
 from cscbench.errors import InputError
 
 TYPED = pd.DataFrame(
@@ -60,7 +60,7 @@ def test_parquet(load, refusal, monkeypatch):
     content = TYPED.to_parquet()
     assert load(content, "d.parquet").fingerprint == from_frame(TYPED).fingerprint
     assert "not a readable Parquet file" in refusal(content[:-20], "d.parquet")
-    monkeypatch.setattr(frames, "missing_extra", lambda extra: f"it needs the {extra} extra")
+    monkeypatch.setattr(parquet, "missing_extra", lambda extra: f"it needs the {extra} extra")
     assert "needs the parquet extra" in refusal(content, "d.parquet")
 
 

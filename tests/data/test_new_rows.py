@@ -223,14 +223,14 @@ def test_a_number_that_meant_a_gap_does_so_however_it_is_spelt():
     schema = Schema.from_json(json.loads(json.dumps(asdict(schema))))
     arff = "@relation r\n@attribute a numeric\n@attribute b numeric\n@data\n-9.0,-9\n"
     for content in ("a,b\n-9,-9\n", workbook(["a", "b"], [-9.0, -9]), arff):
-        np.testing.assert_array_equal(cells(read(content, schema)), [[np.nan, -9]])
+        np.testing.assert_array_equal(cells(read(content, schema)), [[np.nan, np.nan]])
 
 
 def test_no_row_is_lost_above_a_later_header():
     schema = schema_of("a,b,class\n1,2,x\n3,4,y\n")
     with pytest.raises(InputError, match="line 3: 3 cells"):
         read("a,b\n1,2\na,b,class\n5,6,x\n", schema)
-    assert "Skipped 1 line above the header" in read("1,2\na,b\n3,4\n", schema).notes[0]
+    assert "Skipped 1 title line above line 2" in read("1,2\na,b\n3,4\n", schema).notes[0]
     assert "first row is on line 3" in read("a,b\n,\n3,4\n", schema).notes[0]
 
 

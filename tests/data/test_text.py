@@ -13,17 +13,14 @@ TEXT = "größe,€\ncafé,1\n"
 @pytest.mark.parametrize(
     "content",
     [
-        *(
-            TEXT.encode(e)
-            for e in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252")
-        ),
+        *(TEXT.encode(e) for e in ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")),
         b"\xfe\xff" + TEXT.encode("utf-16-be"),
         TEXT.replace("\n", "\r\n").encode() + b"\x1a",
         TEXT.replace("\n", "\r").encode(),
         TEXT.replace("é", "e\N{COMBINING ACUTE ACCENT}").encode(),
         *(module.compress(TEXT.encode()) for module in (gzip, bz2, lzma)),
     ],
-    ids=range(13),
+    ids=range(12),
 )
 def test_every_encoding_line_end_and_compression_gives_the_same_text(write, content):
     assert read_text(write(content, "file.txt")) == TEXT
@@ -53,8 +50,15 @@ def test_a_missing_file_and_a_folder_are_named(tmp_path):
         read_text(tmp_path)
 
 
-def test_a_guessed_encoding_is_noted_and_can_be_overridden(load, refusal):
-    content = "x,k\n1,да\n2,нет\n".encode("cp1251")
-    assert "Windows-1252" in load(content).notes[0]
-    assert load(content, encoding="cp1251").classes == ("да", "нет")
+def test_western_text_is_noted_and_other_scripts_need_their_encoding(load, refusal):
+    assert "Windows-1252" in load("x,k\n1,sí\n2,não\n".encode("cp1252")).notes[0]
+    for encoding, words in {"cp1251": "да нет", "gbk": "价格 高低", "utf-16-le": "a b"}.items():
+        content = "x,k\n1,{}\n2,{}\n".format(*words.split()).encode(encoding)
+        assert "--encoding" in refusal(content)
+        assert load(content, encoding=encoding).classes == tuple(words.split())
     assert "unknown encoding" in refusal(content, encoding="klingon")
+
+
+@pytest.mark.parametrize("word", ["é", "°", "±§", "½²", "ÄÖÜ", "→", "µg"])
+def test_short_utf8_is_never_taken_for_windows_1252(write, word):
+    assert read_text(write(f"{word},1\n", "file.txt")) == f"{word},1\n"

@@ -9,7 +9,7 @@ import pytest
 
 import cscbench
 from cscbench.api.models import predicted_pieces
-from cscbench.data import pieces
+from cscbench.data import text
 from cscbench.model import decisions
 from tests.support import cli, refusal
 from tests.tutorials import EXAMPLES
@@ -31,7 +31,7 @@ def model():
 @pytest.fixture
 def shorten(monkeypatch):
     def shorten():
-        monkeypatch.setattr(pieces, "PIECE_BYTES", 3000)
+        monkeypatch.setattr(text, "PIECE_BYTES", 3000)
         monkeypatch.setattr(decisions, "_CELLS_AT_ONCE", 1)
         monkeypatch.setattr(decisions, "_FEWEST_ROWS", 17)
 
@@ -88,6 +88,7 @@ def test_a_late_fault_names_its_own_line_and_leaves_no_file(model, fault, shorte
     shorten()
     assert "line 500" in refusal("predict", "m.model", "new.csv", "--out", "out.csv")
     assert sorted(path.name for path in Path().iterdir()) == ["m.model", "new.csv"]
+    ROWS.to_csv("new.csv", index=False)
     assert "is an input" in refusal("predict", "m.model", "new.csv", "--out", "new.csv")
 
 

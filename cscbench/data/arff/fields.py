@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from cscbench.data.arff.header import Header, Malformed, unquote
-from cscbench.data.dates import seconds
+from cscbench.data.dates import moment, seconds
 from cscbench.data.table import Column
 from cscbench.errors import suggestion
 
@@ -84,7 +84,11 @@ def _number(name: str, token: str) -> float:
 
 def _date(name: str, date_format: str, century_start: str, token: str) -> float:
     try:
-        return math.nan if token == "?" else seconds(unquote(token), date_format, century_start)
+        return (
+            math.nan
+            if token == "?"
+            else seconds(moment(unquote(token), date_format, century_start))
+        )
     except ValueError:
         raise Malformed(f"{token[:40]} is not a date in the pattern of {name!r}") from None
 

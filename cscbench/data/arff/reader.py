@@ -60,7 +60,8 @@ def read_arff(text: str, path: str, century_start: str) -> tuple[Table, str]:
         table.notes.append("The weights of attributes are ignored.")
     if any("%y" in date_format for date_format in header.date_formats.values()):
         table.notes.append(f"As in Java, two-digit years are in the century from {century_start}.")
-    table.style = Style(century_start=century_start)
+    zoned = {name: "%z" in date_format for name, date_format in header.date_formats.items()}
+    table.style = Style(century_start=century_start, zoned=zoned)
     table.target = header.outputs[0] if len(header.outputs) == 1 else None
     table.labels = tuple(header.outputs) if len(header.outputs) > 1 else ()
     if header.inputs and header.outputs:

@@ -5,10 +5,9 @@ from itertools import pairwise
 
 from cscbench.data.dataset import ReadOptions
 from cscbench.data.schema import Schema
-from cscbench.data.table import first_repeat
+from cscbench.data.table import counted, first_repeat
 from cscbench.data.tabular.field_numbers import LONGEST_NUMBER
 from cscbench.data.tabular.layout import are_row_names
-from cscbench.data.tabular.positional import named_by_position
 from cscbench.data.tabular.raw_column import RawColumn
 from cscbench.errors import InputError, listed
 
@@ -25,10 +24,10 @@ def name_columns(
 ) -> list[RawColumn]:
     """Name them in place, and return those that hold data."""
     if schema is not None and not schema.style.has_header:
-        return named_by_position(columns, row_width, schema, notes)
+        return _named_by_position(columns, row_width, schema, notes)
     if schema is not None and not has_header:
         raise InputError(
-            f"{columns[0].path}: no line names the columns. Add a header with the model's: "
+            f"{columns[0].path}: no line names the columns. Add a header with "
             f"{listed(schema.features)}."
         )
     is_free = all(column.name != "row" for column in columns)
@@ -90,3 +89,52 @@ def _is_saved_index(column: RawColumn, options: ReadOptions) -> bool:
         counts = all(int(field) in (0, int(above) + 1) for above, field in pairwise(fields))
         return len(set(fields)) > (2 if counts else len(fields) / 4)
     return are_row_names(fields)
+
+
+def _named_by_position(
+    columns: list[RawColumn], row_width: int, schema: Schema, notes: list[str]
+) -> list[RawColumn]:
+    """For a model of a file with no header. ``row_width`` includes empty fields at a row's end."""
+    first, *others = columns
+    if others and not first.name.isdecimal() and others[0].name.isdecimal():
+        first.name = first.name or "row"  # an index, or an identifier
+        return [first, *_named_by_position(others, row_width - 1, schema, notes)]
+    if _have_the_models_numbers(columns, schema):
+        return columns
+    used = [i for i, column in enumerate(columns) if column.name or not column.is_empty]
+    columns, every = columns[used[0] : used[-1] + 1], schema.file_columns
+    _refuse_shuffled(columns)
+    names = schema.positional_names.get(len(columns))
+    # An empty outer column may be a margin, the class or a feature, and the count cannot tell.
+    if names and row_width != len(columns) and row_width in schema.positional_names:
+        in_place = schema.positional_names[row_width][used[0] : used[-1] + 1]
+        names = names if in_place == names else None
+    if names is None:
+        raise InputError(
+            f"{columns[0].path}: it has {counted(len(columns), 'filled column')}. The training "
+            f"file had no header, so they are matched by position: it had {len(every)}, of which "
+            f"{len(schema.columns)} were features. Give just those, with ? for a missing cell."
+        )
+    if names != every:
+        notes.append(
+            "With no header to go by, the columns are taken as the training file's without its "
+            f"column {listed(name for name in every if name not in names)}."
+        )
+    for column, name in zip(columns, names, strict=True):
+        column.name = name
+    return columns
+
+
+def _have_the_models_numbers(columns: list[RawColumn], schema: Schema) -> bool:
+    """Those count from 1. pandas counts from 0, so its numbers name their neighbours."""
+    names = {column.name for column in columns}
+    return len(names) == len(columns) and schema.features.keys() <= names and "0" not in names
+
+
+def _refuse_shuffled(columns: list[RawColumn]) -> None:
+    numbers = [int(column.name) for column in columns if re.fullmatch("[0-9]{1,9}", column.name)]
+    if len(numbers) == len(columns) and numbers != sorted(numbers):
+        raise InputError(
+            f"{columns[0].path}: its columns are numbered out of order. The training file had no "
+            "header, so they are matched by position: put them in that file's order."
+        )

@@ -12,11 +12,16 @@ import pandas as pd
 
 from cscbench.arrays import Floats
 from cscbench.data.dataset import ReadOptions
-from cscbench.data.dates import duration
+from cscbench.data.dates import check_zones, duration
 from cscbench.data.label_sets import holds_sets
 from cscbench.data.schema import Schema
 from cscbench.data.table import Column, ColumnType, Style, Table, in_natural_order, number_name
-from cscbench.data.tabular.field_dates import looks_like_date, read_dates
+from cscbench.data.tabular.field_dates import (
+    DateReader,
+    end_in_years,
+    gives_numbers,
+    looks_like_date,
+)
 from cscbench.data.tabular.field_numbers import (
     CURRENCY_SIGNS,
     MISSING_WORDS,
@@ -24,6 +29,7 @@ from cscbench.data.tabular.field_numbers import (
     Convention,
     is_infinite,
     is_number,
+    numbers_among,
     parse,
     split_unit,
     telling_field,
@@ -39,92 +45,130 @@ _FEW = 10
 
 
 class ColumnReader:
-    """Types the columns of one table. With a ``schema``, only its own, and as it has them."""
+    """Types the columns of one table. With a ``schema``, only its own, and as it has them.
+
+    It keeps what each piece of the table has shown, starting with the ``first`` rows.
+    """
 
     def __init__(
-        self, columns: list[RawColumn], options: ReadOptions, style: Style, schema: Schema | None
+        self, first: list[RawColumn], options: ReadOptions, style: Style, schema: Schema | None
     ):
-        self._all, self._options, self._style = columns, options, style
+        self._options, self._style, self._path = options, style, first[0].path
         self._usual = schema.style if schema else None
         self._known = schema.features if schema else {}
-        self._columns = [column for column in columns if not schema or column.name in self._known]
         self._kept = schema.identifiers if schema else ()
-        self._date_formats: dict[str, list[str]] = {}
-        self._units: dict[str, str] = {}
         self._blanks = {"", "?", *options.missing}
-        numbers = (parse(word, options.decimal or "point") for word in options.missing)
-        self._missing_numbers = [number for number in numbers if number is not None]
-        self._columns_by_note: dict[str, list[str]] = defaultdict(list)
+        self._missing_numbers = numbers_among(options.missing, options.decimal)
+        self._date_readers: dict[str, DateReader] = {}
+        self._gaps: dict[str, set[str]] = {}  # the words for them that pandas was told
+        self._zoned: dict[str, bool] = {}
+        self._units: dict[str, str] = {}
+        self._currencies: dict[str, str] = {}
+        self._columns_by_note: dict[str, dict[str, None]] = defaultdict(dict)
 
-        aside = {*options.drop, *options.text, options.group}
+        aside = {*options.drop, *options.text, options.group, options.policy}
+        measured = {*options.cost_inputs, options.time} & {*options.drop}
         self._types: dict[str | None, ColumnType] = dict.fromkeys(
-            {*aside, *options.nominal}, "nominal"
+            {*options.nominal, options.policy, *(aside - measured)}, "nominal"
         )
-        for name in {*options.cost_inputs} & {*options.drop} - {*options.nominal}:
-            del self._types[name]  # a formula needs its numbers
-        aside |= {options.time, options.policy}
-        self._types[options.policy] = "nominal"
         self._types |= {name: column.type for name, column in self._known.items()}
         target = options.target
         if target is None and not (options.labels or options.cost_columns or schema):
-            target = next((c.name for c in reversed(columns) if c.name not in aside), None)
+            names = (column.name for column in reversed(first))
+            target = next((name for name in names if name not in {*aside, options.time}), None)
         self.class_column = target if options.bins is None else None
-        self._convention = self._find_convention(columns[0].path)
+        self.decimal = options.decimal  # as given, or as the numbers show
+        self.survey(first)
 
-    def _find_convention(self, path: str) -> Convention:
-        usual, separator = self._usual, self._style.separator
-        # Whether 1.234 may be read with a decimal point, if nothing else shows the mark.
-        was_comma = usual is not None and usual.decimal == "comma"
-        point_is_usual = separator in (None, ",") if was_comma else separator != ";"
-        self.decimal = self._options.decimal  # as given, or as the numbers show
-        if self.decimal is None:
-            numeric = (c for c in self._columns if self._may_be_numeric(c))
-            shown = Convention.of(map(_telling_field, numeric), path, point_is_usual)
-            self.decimal = shown.decimal
-        # The training file's mark holds for the same kind of file. Worksheets have points.
-        is_alike = usual is not None and separator and separator == usual.separator
-        mark = self.decimal or (usual.decimal if usual and is_alike else None)
-        return Convention.given(mark, path) if mark else Convention(path, None, point_is_usual)
+    @property
+    def is_settled(self) -> bool:
+        """Whether further rows can no longer change how any row is read."""
+        has_mark = self.decimal or not any(c.type == "numeric" for c in self._known.values())
+        return bool(has_mark) and all(dates.is_settled for dates in self._date_readers.values())
 
-    def table(self, notes: list[str], has_times: bool = False) -> Table:
-        """``has_times`` is for a worksheet, where 1:30:00 is known to be a time."""
-        path, index = self._all[0].path, self._all[0].index
-        values, typed = np.empty((len(index), len(self._columns)), order="F"), []
-        for position, raw in enumerate(self._columns):
-            column, values[:, position] = self._declared(raw) or self._read(raw, has_times)
+    def survey(self, columns: list[RawColumn]) -> None:
+        """Learn the decimal mark from these rows, and the formats of the schema's dates."""
+        self._find_convention(columns)
+        for column in columns:
+            if column.is_text and self._types.get(column.name) == "date":
+                self._dates(column).survey(self._values(column), column.where)
+
+    def plain_columns(self, first: list[RawColumn]) -> dict[int, list[str]]:
+        """The positions of those that pandas may parse, each with its words for a missing value."""
+        plain = {}
+        for column in filter(self._may_be_numeric, first):
+            values = self._values(column)
+            is_plain = (
+                values and self._plain_numbers(values) and not self._are_dates(column, values)
+            )
+            if is_plain and column.name not in (*self._kept, self._options.time):
+                gaps = {f for f in column.distinct if f.casefold() in MISSING_WORDS}
+                plain[column.position] = [
+                    word for word in gaps | self._blanks if not is_number(word)
+                ]
+                self._gaps[column.name] = gaps
+        return plain
+
+    def table(self, columns: list[RawColumn], notes: list[str]) -> Table:
+        self._find_convention(columns)
+        index = columns[0].index
+        wanted = [column for column in columns if not self._usual or column.name in self._known]
+        values, typed = np.empty((len(index), len(wanted)), order="F"), []
+        for position, raw in enumerate(wanted):
+            column, values[:, position] = self._declared(raw) or self._read(raw)
             typed.append(column)
+        if self._usual:
+            check_zones(self._zoned, self._usual.zoned, self._path)
         notes = notes + [n.replace("{}", listed(c), 1) for n, c in self._columns_by_note.items()]
         mark = self._convention.decimal
         if mark == "comma" and self._options.decimal is None:
             notes.append("The decimal mark is a comma; --decimal names another.")
         style = replace(
-            self._style, decimal=mark, date_formats=self._date_formats, units=self._units
+            self._style,
+            decimal=mark,
+            date_formats={name: dates.formats for name, dates in self._date_readers.items()},
+            zoned=dict(self._zoned),
+            units={name: unit for name, unit in self._units.items() if unit} | self._currencies,
         )
-        verbatim = {column.name: column.fields for column in self._all if self._usual}
+        verbatim = {column.name: column.fields for column in columns if self._usual}
+        lines = index.to_numpy()
         return Table(
-            path, typed, values, index.to_numpy(), notes, index.name, style=style, verbatim=verbatim
+            self._path, typed, values, lines, notes, index.name, style=style, verbatim=verbatim
         )
 
-    def plain_columns(self) -> dict[RawColumn, list[str]]:
-        """Those of a sample that pandas may parse, each with its words for a missing value."""
-        plain = {}
-        for column in filter(self._may_be_numeric, self._columns):
-            gaps = self._blanks | {f for f in column.distinct if f.casefold() in MISSING_WORDS}
-            values = [field for field in column.distinct if field not in gaps]
-            if values and column.name not in self._kept and self._plain_numbers(values):
-                plain[column] = [word for word in gaps if not is_number(word)]
-        return plain
-
-    def is_parsed(self, column: RawColumn) -> bool:
-        """Whether pandas' numbers can stand, with no need to see how they were written."""
-        if column.is_text:
-            return False
-        is_named_missing = any(number in column.cells for number in self._missing_numbers)
-        return not (is_named_missing or np.isinf(column.cells).any())
+    def _find_convention(self, columns: list[RawColumn]) -> None:
+        usual, separator, path = self._usual, self._style.separator, self._path
+        # Whether 1.234 may be read with a decimal point, if nothing else shows the mark.
+        was_comma = usual is not None and usual.decimal == "comma"
+        point_is_usual = separator in (None, ",") if was_comma else separator != ";"
+        if self.decimal is None:
+            written = (c for c in columns if c.is_text and self._may_be_numeric(c))
+            shown = (_telling_field(c) for c in written if not self._are_dates(c, c.distinct[:100]))
+            self.decimal = Convention.of(shown, path, point_is_usual).decimal
+        # The training file's mark holds for the same kind of file. Worksheets have points.
+        is_alike = usual is not None and separator and separator == usual.separator
+        mark = self.decimal or (usual.decimal if usual and is_alike else None)
+        self._convention = (
+            Convention.given(mark, path) if mark else Convention(path, None, point_is_usual)
+        )
 
     def _may_be_numeric(self, column: RawColumn) -> bool:
-        is_numeric = self._types.get(column.name, "numeric") == "numeric"
-        return is_numeric and column.name != self.class_column and not self._has_sets(column)
+        kind = self._types.get(column.name, None if self._usual else "numeric")
+        return kind == "numeric" and column.name != self.class_column and not self._has_sets(column)
+
+    def _filled(self, column: RawColumn) -> list[str]:
+        """The distinct fields but the missing ones. There -9.0 is -9, but the code 09 is not 9."""
+        filled = [field for field in column.distinct if field not in self._blanks]
+        if not self._missing_numbers:
+            return filled
+        mark = self._convention.decimal or "point"
+        gaps = {f for f in filled if parse(split_unit(f)[0], mark) in self._missing_numbers}
+        return [field for field in filled if field not in gaps or _CODE.fullmatch(field)]
+
+    def _values(self, column: RawColumn) -> list[str]:
+        """Those that are not missing among numbers or dates either."""
+        words = MISSING_WORDS - {"none", "-"} if column.name == self.class_column else MISSING_WORDS
+        return [field for field in self._filled(column) if field.casefold() not in words]
 
     def _has_sets(self, column: RawColumn) -> bool:
         if self._options.labels != (column.name,):
@@ -133,7 +177,7 @@ class ColumnReader:
         return holds_sets(known.levels if known else column.distinct)
 
     def _note(self, column: RawColumn, note: str) -> None:
-        self._columns_by_note[note].append(column.name)
+        self._columns_by_note[note][column.name] = None
 
     def _declared(self, column: RawColumn) -> tuple[Column, Floats] | None:
         """A column that the frame holds as numbers, dates or durations, and that is wanted so."""
@@ -143,59 +187,81 @@ class ColumnReader:
         if column.is_text or column.name == self.class_column or not is_wanted:
             return None
         if kind == "M":
-            since = pd.to_datetime(cells, utc=True) - pd.Timestamp(0, tz="UTC").as_unit("s")
-            return Column(column.name, found), np.asarray(since.dt.total_seconds(), dtype=float)
-        if kind == "m":
-            self._units[column.name], cells = "s", cells.dt.total_seconds()
-        if np.isinf(numbers := np.asarray(cells, dtype=float)).any():
+            moments = pd.DatetimeIndex(cells)
+            if moments.notna().any():
+                self._zoned[column.name] = moments.tz is not None
+            since = pd.to_datetime(moments, utc=True) - pd.Timestamp(0, tz="UTC").as_unit("s")
+            return Column(column.name, found), np.asarray(since.total_seconds(), dtype=float)
+        may_be_dates = gives_numbers(self._options.date_format) or column.name == self._options.time
+        if kind != "m" and may_be_dates and self._are_dates(column, self._values(column)):
             return None
-        if self._missing_numbers and not self._usual:  # a schema knows its own, by column
+        numbers = np.asarray(cells.dt.total_seconds() if kind == "m" else cells, dtype=float)
+        if np.isinf(numbers).any():
+            return None
+        if self._missing_numbers:
             numbers = np.where(np.isin(numbers, self._missing_numbers), np.nan, numbers)
-        self._note_gaps(column, {f for f in column.sample if f.casefold() in MISSING_WORDS})
-        return self._numeric(column, numbers)
+        self._note_gaps(column, self._gaps.get(column.name, set()))
+        return self._numeric(column, numbers, "s" if kind == "m" else "")
 
-    def _read(self, column: RawColumn, has_times: bool) -> tuple[Column, Floats]:
+    def _read(self, column: RawColumn) -> tuple[Column, Floats]:
         wanted, is_class = self._types.get(column.name), column.name == self.class_column
-        is_categorical = isinstance(column.cells.dtype, pd.CategoricalDtype)
-        is_number_by_role = column.name in (self._options.target, *self._options.cost_columns)
+        options = self._options
+        is_measured = is_class or column.name in (
+            options.target,
+            options.time,
+            *options.cost_columns,
+        )
+        is_categorical = isinstance(column.cells.dtype, pd.CategoricalDtype) and not is_measured
         if wanted not in (None, "numeric", "date") or self._has_sets(column):
             return self._categories(column)
-        if not wanted and is_categorical and not (is_class or is_number_by_role):
+        if is_categorical and not wanted:
             return self._categories(column)
-        filled = [field for field in column.distinct if field not in self._blanks]
-        parsed = None if wanted == "date" else self._plain_numbers(filled)
+        values = self._values(column)
+        if self._are_dates(column, values):
+            return self._as_dates(column, values)
+        if not (wanted or values) and len(self._filled(column)) > (0 if is_class else 1):
+            return self._categories(column)  # nothing but words such as None and -
+        unit, parsed = "", self._plain_numbers(values)
+        if parsed is None and not is_class:
+            unit, parsed = "s", self._durations(column, values)
         if parsed is None:
-            missing = MISSING_WORDS - {"none", "-"} if is_class else MISSING_WORDS
-            values = [field for field in filled if field.casefold() not in missing]
-            if wanted == "date" or (not wanted and not is_class and self._are_dates(values)):
-                return Column(column.name, "date"), self._by_row(
-                    column, self._dates(column, values)
-                )
-            parsed = None if is_class else self._durations(column, values, has_times)
-        if parsed is None:
-            only_such_words = not values and (is_class or len(filled) > 1)
-            if not wanted and (only_such_words or not self._are_numbers(column, values)):
+            if not wanted and not self._are_numbers(column, values):
                 return self._categories(column)
-            parsed = self._numbers(column, values)
+            unit, parsed = self._numbers(column, values)
         numbers = self._by_row(column, parsed)
         if not wanted and is_class and self._are_names(parsed, numbers):
             return self._categories(column)
-        if currency := _one_currency(column):
-            self._units[column.name] = currency
-        return self._numeric(column, numbers)
+        self._check_currency(column, values)
+        return self._numeric(column, numbers, unit)
 
-    def _numeric(self, column: RawColumn, numbers: Floats) -> tuple[Column, Floats]:
-        if not self._usual and np.isnan(numbers).all():
-            self._note(column, "Empty columns: {}.")
+    def _numeric(self, column: RawColumn, numbers: Floats, unit: str) -> tuple[Column, Floats]:
+        if (is_missing := np.isnan(numbers)).all():
+            if not self._usual:
+                self._note(column, "Empty columns: {}.")
+        elif (earlier := self._units.setdefault(column.name, unit)) != unit:
+            place = f"{column.path}, {column.index.name} {column.index[is_missing.argmin()]}"
+            raise InputError(
+                f"{place}: the column {column.name!r} changes from {earlier or 'plain numbers'} "
+                f"to {unit or 'plain numbers'}. Use one unit throughout."
+            )
         return Column(column.name, "numeric"), numbers
+
+    def _check_currency(self, column: RawColumn, values: list[str]) -> None:
+        text = self._currencies.get(column.name, "") + "".join(values)
+        signs = sorted((sign for sign in CURRENCY_SIGNS if sign in text), key=text.index)
+        if len(signs) > 1:
+            field = next(field for field in values if signs[1] in field)
+            raise InputError(
+                f"{column.where(field)}: {field[:40]!r} follows amounts in {signs[0]}. Use one "
+                "currency; --nominal reads a column as categories."
+            )
+        if signs:
+            self._currencies[column.name] = signs[0]
 
     def _plain_numbers(self, values: list[str]) -> dict[str, float] | None:
         """The quick way, for nothing but numbers as programs write them."""
-        mark, usual, text = (
-            self._convention.decimal,
-            self._convention.point_is_usual,
-            "".join(values),
-        )
+        mark, usual = self._convention.decimal, self._convention.point_is_usual
+        text = "".join(values)
         doubtful = "." if mark == "comma" else "," if mark == "point" or usual else ".,"
         if not (_NOT_PLAIN.search(text) or any(sign in text for sign in doubtful)):
             with suppress(ValueError):
@@ -203,29 +269,46 @@ class ColumnReader:
                 return numbers if all(map(math.isfinite, numbers.values())) else None
         return None
 
-    def _are_dates(self, values: list[str]) -> bool:
-        dates = [looks_like_date(value, self._options.date_format) for value in values[:100]]
-        return sum(dates) > len(dates) / 2
+    def _are_dates(self, column: RawColumn, values: list[str]) -> bool:
+        wanted, date_format = self._types.get(column.name), self._options.date_format
+        if wanted or not values or column.name == self.class_column:
+            return wanted == "date"
+        fits = [looks_like_date(value, date_format) for value in values[:100]]
+        if not all(map(is_number, values[:100])):
+            return sum(fits) > len(fits) / 2
+        if column.name == self._options.time:
+            return gives_numbers(date_format) or end_in_years(values)
+        # Other numbers may fit a format such as %Y by chance.
+        is_telling = "%m" in (date_format or "") and column.name not in self._options.cost_columns
+        return is_telling and all(looks_like_date(value, date_format) for value in values)
 
-    def _dates(self, column: RawColumn, values: list[str]) -> dict[str, float]:
-        usual = self._usual.date_formats.get(column.name, ()) if self._usual else ()
-        start, remedy = self._style.century_start, self._other_remedy(column)
-        dates, formats = read_dates(
-            values, self._options.date_format, start, column.where, usual, remedy
-        )
-        self._date_formats[column.name] = formats
-        if values and "%y" in formats[0]:
+    def _dates(self, column: RawColumn) -> DateReader:
+        if column.name not in self._date_readers:
+            usual = self._usual.date_formats.get(column.name, ()) if self._usual else ()
+            self._date_readers[column.name] = DateReader(
+                self._options.date_format,
+                self._style.century_start,
+                usual,
+                self._other_remedy(column),
+            )
+        return self._date_readers[column.name]
+
+    def _as_dates(self, column: RawColumn, values: list[str]) -> tuple[Column, Floats]:
+        dates = self._dates(column)
+        parsed = dates.read(values, column.where)
+        if dates.has_zone is not None:
+            self._zoned[column.name] = dates.has_zone
+        if values and "%y" in dates.formats[0]:
             self._note(
                 column,
-                f"Two-digit years in {{}} are read as within the 100 years from {start}. "
-                "Write four digits if any is outside them.",
+                "Two-digit years in {} are read as within the 100 years from "
+                f"{self._style.century_start}. Write four digits if any is outside them.",
             )
-        return dates
+        return Column(column.name, "date"), self._by_row(column, parsed)
 
-    def _durations(
-        self, column: RawColumn, values: list[str], has_times: bool
-    ) -> dict[str, float] | None:
-        """In a text file, 1:30:00 alone may as well be a category."""
+    def _durations(self, column: RawColumn, values: list[str]) -> dict[str, float] | None:
+        """In a text file, 1:30:00 alone may as well be a category. In a worksheet it is a time."""
+        has_times = self._style.separator is None and column.index.name == "line"
         is_timed = self._usual is not None and self._usual.units.get(column.name) == "s"
         if not values or duration(values[0]) is None:
             return None
@@ -234,7 +317,6 @@ class ColumnReader:
         seconds = {value: found for value in values if (found := duration(value)) is not None}
         if len(seconds) < len(values):
             return None
-        self._units[column.name] = "s"
         self._note(column, "Times and durations are read as seconds: {}.")
         return seconds
 
@@ -256,7 +338,9 @@ class ColumnReader:
         if column.name == self.class_column:
             verdict = len(values) > 5 * _FEW
         else:
-            one_unit = len(units) == len(values) > 2 and len(set(units.values())) == 1
+            # Two values such as 3a and 4a are codes, but 5% and 2 kg are measurements.
+            is_clear = len(values) > 2 or all("%" in value or " " in value for value in values)
+            one_unit = is_clear and len(units) == len(values) and len(set(units.values())) == 1
             measured = len(numeric) > _FEW or any("." in field or "," in field for field in numeric)
             # A few whole numbers beside a word that recurs, as in 2, 4, more, are categories.
             one_slip = len(others) == 1 and column.fields().count(others[0]) == 1
@@ -269,7 +353,8 @@ class ColumnReader:
             )
         return verdict
 
-    def _numbers(self, column: RawColumn, values: list[str]) -> dict[str, float]:
+    def _numbers(self, column: RawColumn, values: list[str]) -> tuple[str, dict[str, float]]:
+        """Their one unit, if they have one, and the number of each."""
         convention = self._convention
         if column.name == self.class_column and self._options.decimal is None:
             # Class names such as 1.1 need not follow the file's decimal mark.
@@ -280,7 +365,6 @@ class ColumnReader:
         is_cost = column.name in self._options.cost_columns  # compared across columns: keep units
         unit = units.pop() if len(units) == 1 and not is_cost else ""
         if unit:
-            self._units[column.name] = unit
             self._note(column, f"Read as numbers with the unit {unit!r}: {{}}.")
         parsed = {}
         for value, (bare, _) in zip(values, split, strict=True):
@@ -288,7 +372,7 @@ class ColumnReader:
             if number is None or math.isinf(number):
                 raise self._not_a_number(column, value, convention)
             parsed[value] = number / 100 if unit == "%" else number
-        return parsed
+        return unit, parsed
 
     def _not_a_number(self, column: RawColumn, field: str, convention: Convention) -> InputError:
         if is_number(field) and convention.number(field) is None:
@@ -323,8 +407,9 @@ class ColumnReader:
         return self._convention.decimal != "point" and field == with_comma
 
     def _categories(self, column: RawColumn) -> tuple[Column, Floats]:
-        blanks = self._blanks - {""} if self._has_sets(column) else self._blanks  # the empty set
-        filled = (field for field in column.distinct if field not in blanks)
+        filled = self._filled(column)
+        if "" in column.distinct and self._has_sets(column):
+            filled.append("")  # the empty set
         levels = in_natural_order(field for field in filled if field.casefold() not in SHEET_ERRORS)
         codes = {level: float(code) for code, level in enumerate(levels)}
         is_prose = len(levels) > max(2 * _FEW, len(column.cells) / 2)
@@ -334,18 +419,4 @@ class ColumnReader:
 
 
 def _telling_field(column: RawColumn) -> str:
-    if column.is_text:
-        return telling_field(column.distinct, column.codes)
-    return telling_field(column.sample, range(len(column.sample)))
-
-
-def _one_currency(column: RawColumn) -> str:
-    text = "".join(column.distinct)
-    signs = sorted((sign for sign in CURRENCY_SIGNS if sign in text), key=text.index)
-    if len(signs) > 1:
-        field = next(field for field in column.distinct if signs[1] in field)
-        raise InputError(
-            f"{column.where(field)}: {field[:40]!r} follows amounts in {signs[0]}. Use one "
-            "currency; --nominal reads a column as categories."
-        )
-    return "".join(signs)
+    return telling_field(column.distinct, column.codes) if column.is_text else ""

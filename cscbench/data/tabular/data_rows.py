@@ -1,91 +1,114 @@
-"""Which rows hold data, as against comments, rules, repeated headers and totals."""
+"""Which rows hold data, as against comments, rules, repeated headers and a final total."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
-from typing import Any
+from dataclasses import replace
+from itertools import compress
 
+import numpy as np
+
+from cscbench.arrays import Array
 from cscbench.data.table import counted
-from cscbench.data.tabular.delimited import Row
-from cscbench.data.tabular.field_numbers import is_number
-from cscbench.data.tabular.layout import reach
-from cscbench.data.tabular.regular_lines import TOTAL, Block
+from cscbench.data.tabular.delimited import Block, Row, row_text
+from cscbench.data.tabular.field_numbers import is_number, parse, split_unit
+from cscbench.data.tabular.header_evidence import is_blank, is_numeric
+from cscbench.data.tabular.layout import Decorations, Layout, reach
 from cscbench.errors import InputError
 
-_SAMPLE_ROWS, _SAMPLE_CELLS = 500, 2_000_000
-_RULE = re.compile(r"[-=_*+:| ]*+")
-
-
-def first_rows(rows: Iterable[Row]) -> list[Row]:
-    sample, fields = [], 0
-    for row in islice(rows, _SAMPLE_ROWS):
-        sample.append(row)
-        if (fields := fields + len(row[1])) > _SAMPLE_CELLS and len(sample) > 10:
-            break
-    return sample
+_TOTAL = re.compile(r"(?i:(?:grand |sub)?totals?|sum|summe|gesamt) ?:?")
 
 
 class RowFilter:
-    """``head`` are a table's first rows. A model's ``levels`` are always data."""
+    """It judges a row by that row and the layout alone, so pieces of any size give the same."""
 
-    def __init__(self, head: list[Row], levels: Collection[str], path: str):
-        # Where - is a class, as in a table of test results, a row of dashes is data.
-        self._endings = {_last_filled(fields) for _, fields in head if not _is_ruled(fields)}
+    def __init__(
+        self, layout: Layout, decorations: Decorations, levels: Collection[str], path: str
+    ):
+        self._layout, self._decorations = layout, decorations
         self._levels, self._path = levels, path
+        self._width = len(layout.names)
+        # A short header of numbers, such as pandas' 0, 1, 2, may equal a row of data.
+        is_like_data = self._width < 5 and all(map(is_number, layout.header))
+        self._header = [] if is_like_data else layout.header[: reach(layout.header)]
+        self._skipped: dict[str, set[int]] = {}
 
-    def is_decoration(self, fields: list[str]) -> bool:
-        """A ruled line, or a comment that has one field."""
-        is_comment = fields[0].strip().startswith(("# ", "% ", "//", "```")) and reach(fields) == 1
-        is_rule = _is_ruled(fields) and _last_filled(fields) not in self._endings
-        return (is_comment or is_rule) and not any(f.strip() in self._levels for f in fields)
+    def data(self, blocks: Iterable[Block]) -> Iterator[Block]:
+        """Rows of exactly the header's length, in blocks of which none is empty."""
+        last = None
+        for block in map(self._data_of, blocks):
+            if block.texts:
+                if last:
+                    yield last
+                last = block
+        if last and self._is_total(int(last.lines[-1]), [f.strip() for f in last.fields(-1)]):
+            self._skipped["a total"] = {int(last.lines[-1])}
+            last = _only(last, last.lines < last.lines[-1])
+        if last and last.texts:
+            yield last
 
-    def data(
-        self, rows: Iterable[Any], first_line: int, names: list[str], notes: list[str]
-    ) -> Iterator[Row | Block]:
-        """Rows of exactly the header's length. Only empty fields at the end may be added or cut."""
-        width, needed = len(names), reach(names) or len(names)
-        like_data = width < 5 and all(map(is_number, names))  # as are pandas' names 0, 1, 2
-        skipped: dict[str, list[int]] = {}
-        held, recurs = None, set(self._levels)  # a row that starts with Total, and may be the last
-        for row in rows:
-            if not isinstance(row, Block):
-                line, fields = row
-                is_ragged = len(fields) < needed or reach(fields) > width
-                row = line, (fields + [""] * (width - len(fields)))[:width]
-                if self.is_decoration(fields):
-                    what = "a comment or a rule"
-                elif line < first_line:
-                    continue
-                elif is_ragged and not fields[0].lstrip().startswith("#"):
-                    raise self._wrong_width(line, fields, needed)
-                elif is_ragged:
-                    what = "a comment"
-                elif fields[0].strip() == names[0] and not like_data:
-                    what = "the header again" * ([c.strip() for c in row[1]] == names)
-                else:
-                    what = ""
-                if what:
-                    skipped.setdefault(what, []).append(line)
-                    continue
-            if held is not None:
-                recurs.add(_first_filled(held[1]))
-                yield held
-            is_total = not isinstance(row, Block) and TOTAL.fullmatch(_first_filled(row[1]))
-            held = row if is_total else None
-            if not is_total:
-                yield row
-        for what, lines in skipped.items():
-            more = f" and {counted(len(lines) - 1, 'other line')}" if lines[1:] else ""
-            notes.append(f"Skipped line {lines[0]}{more}, holding {what}.")
-        if held is not None and (word := _first_filled(held[1])) not in recurs:
-            notes.append(f"Skipped line {held[0]}, which starts with {word!r}.")
-        elif held is not None:
-            yield held
+    def take_notes(self) -> list[str]:
+        """On the lines that were skipped since the last call."""
+        notes = []
+        for what, lines in self._skipped.items():
+            more = f" and {counted(len(lines) - 1, 'other line')}" if len(lines) > 1 else ""
+            notes.append(f"Skipped line {min(lines)}{more}, holding {what}.")
+        self._skipped = {}
+        return notes
+
+    def _data_of(self, block: Block) -> Block:
+        looks_odd = map(bool, map(self._odd_start(block.separator).match, block.texts))
+        is_data = ~np.fromiter(looks_odd, bool, len(block.texts))
+        is_data &= (block.widths == self._width) & (block.lines >= self._layout.first_line)
+        texts = list(block.texts)
+        for row in np.flatnonzero(~is_data).tolist():
+            fields = block.fields(row)
+            is_data[row] = self._is_data(int(block.lines[row]), fields)
+            if is_data[row] and len(fields) != self._width:  # only empty fields come or go
+                texts[row] = row_text((fields + [""] * self._width)[: self._width], block.separator)
+        return _only(replace(block, texts=texts), is_data)
+
+    def _odd_start(self, separator: str) -> re.Pattern[str]:
+        """It fits every row that could be empty, a rule, a comment or the header."""
+        gap = rf'[\s"{re.escape(separator)}]'
+        names = [re.escape(name).replace('"', '"+') for name in filter(None, self._header)]
+        starts = [rf"(?:{gap}|[-=_*+:|])*+\Z", "[#%`]|//", f"{gap}*+".join(names[:3])]
+        return re.compile(rf"{gap}*+(?:{'|'.join(filter(None, starts))})")
+
+    def _is_data(self, line: int, fields: list[str]) -> bool:
+        cells = [field.strip() for field in fields[: reach(fields)]]
+        needed = reach(self._layout.names) or self._width
+        is_ragged = len(fields) < needed or len(cells) > self._width
+        if cells and self._decorations.include(fields):
+            what = "a comment or a rule"
+        elif not cells or line < self._layout.first_line:
+            return False
+        elif cells == self._header:
+            what = "the header again"
+        elif not is_ragged:
+            return True
+        elif cells[0].startswith("#") and not self._layout.starts_with_hash:
+            what = "a comment"
+        else:
+            raise self._wrong_width(line, fields, needed)
+        self._skipped.setdefault(what, set()).add(line)
+        return False
+
+    def _is_total(self, line: int, fields: list[str]) -> bool:
+        """A merchant may be called Total, so the row must also differ from the first rows."""
+        place, word = next((i, field) for i, field in enumerate(fields) if field)
+        if not _TOTAL.fullmatch(word) or word in self._levels:
+            return False
+        above = [row for row in self._layout.body if row[0] < line]
+        if word in (column := _column(above, place)) or not column:
+            return False
+        if all(is_numeric(field) for field in column if not is_blank(field)):
+            return True
+        others = [(f, _column(above, i)) for i, f in enumerate(fields) if i != place]
+        return any(_is_no_value(field, column) for field, column in others)
 
     def _wrong_width(self, line: int, fields: list[str], width: int) -> InputError:
-        if len(fields) < width:
-            count, remedy = len(fields), "Keep the separators around an empty cell"
-        else:
+        count, remedy = len(fields), "Keep the separators around an empty cell"
+        if count >= width:
             count, remedy = (
                 reach(fields),
                 "Quote a cell that holds the separator or a decimal comma",
@@ -96,15 +119,23 @@ class RowFilter:
         )
 
 
-def _is_ruled(fields: list[str]) -> bool:
-    if not fields[0].lstrip().startswith(("-", "=", "_", "*", "+", ":")):
-        return False
-    return bool(_RULE.fullmatch("".join(fields))) and "+" not in map(str.strip, fields)
+def _only(block: Block, is_kept: Array) -> Block:
+    texts = list(compress(block.texts, is_kept.tolist()))
+    return Block(block.lines[is_kept], texts, block.widths[is_kept], block.separator)
 
 
-def _first_filled(fields: list[str]) -> str:
-    return next(filter(None, map(str.strip, fields)), "")
+def _column(rows: list[Row], position: int) -> list[str]:
+    return [fields[position] for _, fields in rows if position < len(fields)]
 
 
-def _last_filled(fields: list[str]) -> str:
-    return fields[reach(fields) - 1].strip()
+def _is_no_value(field: str, column: list[str]) -> bool:
+    """It is empty under a full column, or it is as large as the column's sum."""
+    if not field:
+        return all(column)
+    for mark in ("point", "comma"):
+        total, *numbers = (parse(split_unit(text)[0], mark) for text in (field, *column))
+        parts = [number for number in numbers if number]
+        if total is not None and len(parts) > max(1, sum(map(bool, column)) / 2):
+            is_sum = np.isclose(total, sum(parts), rtol=1e-3)
+            return bool(is_sum or (min(parts) > 0 and total > sum(parts)))
+    return False

@@ -58,6 +58,11 @@ def is_number(text: str) -> bool:
     return parse(text, "point") is not None or parse(text, "comma") is not None
 
 
+def numbers_among(words: Iterable[str], decimal: str | None) -> list[float]:
+    numbers = (parse(word, decimal or "point") for word in words)
+    return [number for number in numbers if number is not None]
+
+
 def mark_of(text: str) -> str | None:
     """The decimal mark that a number must have, if only one fits."""
     if "." not in text and "," not in text:

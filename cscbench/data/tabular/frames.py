@@ -1,7 +1,6 @@
 """A data frame from Python, or from a Parquet file, as a typed table."""
 
-import io
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import time, timedelta
 from typing import Any
@@ -15,10 +14,8 @@ from cscbench.data.schema import Schema
 from cscbench.data.table import ClassType, Style, Table, first_repeat, number_name
 from cscbench.data.tabular.column_names import name_columns
 from cscbench.data.tabular.column_types import ColumnReader
-from cscbench.data.tabular.positional import named_by_position
 from cscbench.data.tabular.raw_column import RawColumn, spelt
 from cscbench.errors import InputError, listed
-from cscbench.extras import missing_extra
 
 _GAPS_TO_PANDAS = {"NA", "N/A", "n/a", "None", "NULL", "null", "NaN", "nan", "<NA>"}
 
@@ -26,7 +23,8 @@ _GAPS_TO_PANDAS = {"NA", "N/A", "n/a", "None", "NULL", "null", "NaN", "nan", "<N
 def read_frame(
     frame: pd.DataFrame, path: str, options: ReadOptions, style: Style, schema: Schema | None
 ) -> Table:
-    """Its index is not a column. Text in it is read as it would be in a CSV file."""
+    """Its text is read as in a CSV file. Its index is a column only if that is asked for."""
+    frame = with_index(frame, {*_named_columns(options), *(schema.features if schema else ())})
     names = [spelt(name) for name in frame.columns]
     if frame.empty:
         raise InputError(f"{path} is empty.")
@@ -39,47 +37,16 @@ def read_frame(
         for position, (_, cells) in enumerate(frame.items())
     ]
     notes: list[str] = []
-    if schema is None:
-        columns = name_columns(columns, True, len(columns), options, None, notes)
-    elif not schema.style.has_header:
-        columns = named_by_position(columns, len(columns), schema, notes)
+    if schema is None or not schema.style.has_header:
+        columns = name_columns(columns, True, len(columns), options, schema, notes)
     if schema is not None:
         notes += filter(None, (_doubt_about_gaps(column, schema) for column in columns))
     reader = ColumnReader(columns, options, style, schema)
-    table = reader.table(notes)
+    table = reader.table(columns, notes)
     if target := next((c for c in columns if c.name == reader.class_column), None):
         table.style = replace(table.style, class_type=_class_type(target))
         if getattr(target.cells.dtype, "ordered", False):
             table.class_order = tuple(map(spelt, target.cells.cat.categories.tolist()))
-    return table
-
-
-def read_parquet(
-    content: bytes, path: str, options: ReadOptions, style: Style, schema: Schema | None
-) -> Table:
-    if reason := missing_extra("parquet"):
-        raise InputError(f"{path}: this is a Parquet file, and {reason}")
-    from pyarrow import ArrowException, parquet
-
-    try:
-        file = parquet.ParquetFile(io.BytesIO(content))
-        cells = file.metadata.num_rows * file.metadata.num_columns
-        limits.check(cells, limits.CELLS, "cells", path, "Use fewer rows.")
-        groups = map(file.metadata.row_group, range(file.num_row_groups))
-        size = sum(group.total_byte_size for group in groups)
-        limits.check(size, 2 * limits.DATA_BYTES, "bytes once unpacked", path, "Use fewer rows.")
-        frame = file.read().to_pandas(integer_object_nulls=True)
-    except InputError:
-        raise
-    except (ArrowException, OSError, ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path}: not a readable Parquet file ({error}). Save it again.") from None
-    index = [name for name in frame.index.names if name is not None and name not in frame]
-    if schema is not None and index:
-        frame = frame.reset_index(index)  # it identifies the predictions
-    table = read_frame(frame, path, options, style, schema)
-    if schema is None and index:
-        table.notes.append(f"Left out the saved index, {listed(index)}.")
-    table.style = replace(table.style, class_type=None)  # a model of any file predicts text
     return table
 
 
@@ -92,6 +59,19 @@ def as_given(names: pd.Series, class_type: ClassType) -> pd.Series:
     if dtype == "category":
         dtype = pd.CategoricalDtype(class_type["categories"], class_type["ordered"])
     return names.astype(object).map(values).astype(dtype)
+
+
+def _named_columns(options: ReadOptions) -> set[str | None]:
+    single = {options.target, options.group, options.time, options.policy, options.fold_column}
+    several = options.labels, options.cost_columns, options.cost_inputs, options.text
+    return single.union(*several, options.drop, options.nominal)
+
+
+def with_index(frame: pd.DataFrame, wanted: Collection[str | None]) -> pd.DataFrame:
+    """With the ``wanted`` levels of its index as its first columns."""
+    names = [name for name in frame.index.names if name is not None and name not in frame]
+    levels = [name for name in names if spelt(name) in wanted]
+    return frame.reset_index(levels) if levels else frame
 
 
 def _class_type(column: RawColumn) -> ClassType | None:
@@ -137,10 +117,14 @@ def _as_duration(value: time | timedelta) -> Any:
 
 
 def _as_text(value: object) -> str:
-    if isinstance(value, list | tuple | set | frozenset | np.ndarray):
-        items: Iterable[object] = value.tolist() if isinstance(value, np.ndarray) else value
-        return str(sorted(map(spelt, items)))
-    return spelt(value)
+    """A list keeps its order, since it may be a vector of 0 and 1."""
+    if isinstance(value, set | frozenset):
+        value = sorted(value, key=spelt)
+    elif isinstance(value, np.ndarray):
+        value = np.ravel(value).tolist()
+    if not isinstance(value, list | tuple):
+        return spelt(value)
+    return "[" + ", ".join(repr(spelt(v)) if isinstance(v, str) else spelt(v) for v in value) + "]"
 
 
 def _doubt_about_gaps(column: RawColumn, schema: Schema) -> str | None:

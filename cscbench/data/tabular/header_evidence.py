@@ -6,6 +6,7 @@ from functools import cached_property
 from cscbench.data.tabular.field_numbers import MISSING_WORDS, is_number, parse
 
 _SAMPLE_COLUMNS = 60
+_GAPS = MISSING_WORDS - {"none"}
 _STARTS_AS_NUMBER = re.compile(r"[-+]?[.,]?\d")
 
 
@@ -74,7 +75,7 @@ class Evidence:
 
 
 def is_blank(field: str) -> bool:
-    return field in ("", "?") or field.casefold() in MISSING_WORDS - {"none"}
+    return field in ("", "?") or field.casefold() in _GAPS
 
 
 def is_numeric(field: str) -> bool:

@@ -1,59 +1,123 @@
-"""Where a table starts: titles, the header, and a row of units under it."""
+"""A table's layout, from its first rows: titles, the header, and a row of units under it."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 
 from cscbench.data.dataset import ReadOptions
+from cscbench.data.schema import Schema
 from cscbench.data.table import counted
 from cscbench.data.tabular.delimited import Row
 from cscbench.data.tabular.field_numbers import is_number
 from cscbench.data.tabular.header_evidence import Evidence, is_blank, is_numeric
 from cscbench.errors import InputError
 
+SAMPLE_ROWS, _SAMPLE_CELLS = 500, 2_000_000
+_FEWEST_NUMBERED = 3  # fewer fields may count up by chance
+_RULE = re.compile(r"[-=_*+:| ]*+")
+
 
 @dataclass(frozen=True)
 class Layout:
-    names: list[str] | None  # None if there is no header
-    first_row: int  # the position in the sample of the first row of data
+    header: list[str]  # as it is written, or empty if there is none
+    names: list[str]  # one for each column, which may be ""
+    body: list[Row]  # the first rows under the header
+
+    @property
+    def first_line(self) -> int:
+        return self.body[0][0]
+
+    @cached_property
+    def starts_with_hash(self) -> bool:
+        """Whether rows of data do, as those of numbered tickets."""
+        return 2 * sum(fields[0].startswith("#") for _, fields in self.body) > len(self.body)
+
+
+class Decorations:
+    """Ruled lines, and comments that have one field. A model's ``levels`` are always data."""
+
+    def __init__(self, head: list[Row], levels: Collection[str]):
+        # Where - is a class, as in a table of test results, a row of dashes is data.
+        self._endings = {_last_filled(fields) for _, fields in head if not _is_ruled(fields)}
+        self._levels = levels
+
+    def include(self, fields: list[str]) -> bool:
+        is_comment = fields[0].strip().startswith(("# ", "% ", "//", "```")) and reach(fields) == 1
+        is_rule = _is_ruled(fields) and _last_filled(fields) not in self._endings
+        return (is_comment or is_rule) and not any(f.strip() in self._levels for f in fields)
+
+
+def first_rows(rows: Iterable[Row]) -> list[Row]:
+    """Enough to settle a layout, with their fields stripped."""
+    sample, cells = [], 0
+    for line, fields in islice(rows, SAMPLE_ROWS):
+        sample.append((line, [field.strip() for field in fields]))
+        if (cells := cells + len(fields)) > _SAMPLE_CELLS and len(sample) > 10:
+            break
+    return sample
 
 
 def find_layout(
-    sample: list[Row], path: str, options: ReadOptions, notes: list[str], separator: str | None
+    sample: list[Row],
+    path: str,
+    options: ReadOptions,
+    notes: list[str],
+    separator: str | None,
+    schema: Schema | None,
 ) -> Layout:
-    """Work the layout out from the first rows, or follow ``--header``."""
-    header = options.header
-    sample = [
-        (line, ["?" if c in options.missing else c for c in fields]) for line, fields in sample
-    ]
-    rows = [fields for _, fields in sample]
-    if header is None and counts_the_features(rows):
+    """Follow ``--header``, or the names in a model's ``schema``, or else what the rows show."""
+    if not sample:
+        raise InputError(f"{path}: the file is empty.")
+    rows = [["?" if f in options.missing else f for f in fields] for _, fields in sample]
+    lines, given = [line for line, _ in sample], options.header
+    if given is None and schema:
+        given = _header_of_new_rows(sample, schema, path)
+    if given:
+        if given not in lines:
+            raise InputError(f"{path}: --header names line {given}, which starts no row.")
+        start, has_header = lines.index(given), True
+    elif options.header is None and _counts_the_features(rows):
         start, has_header = 1, False
-    elif header:
-        start = next((i for i, (line, _) in enumerate(sample) if line == header), -1)
-        if start < 0:
-            raise InputError(f"{path}: --header names line {header}, which starts no row.")
-        has_header = True
+    elif given == 0 and schema and max(map(reach, rows)) < 2:
+        start, has_header = 0, False  # a model may have one feature
     else:
-        start, has_header = _find_start(sample, path, header)
-    if start and not header:
-        notes.append(f"Skipped {counted(start, 'title line')} above line {sample[start][0]}.")
+        start, has_header = _find_start(rows, lines, path, given)
+    if start and not options.header:
+        notes.append(f"Skipped {counted(start, 'title line')} above line {lines[start]}.")
     if not has_header:
-        notes.append("No header was found, so the columns are named 1, 2, ...; see --header.")
-        return Layout(None, start)
+        if not schema:
+            notes.append("No header was found, so the columns are named 1, 2, ...; see --header.")
+        width = max(reach(row) for row in rows[start:] if len(row) == len(rows[start]))
+        return Layout([], [""] * width, sample[start:])
 
-    names, first_row = rows[start], start + 1
-    if rows[first_row + 1 :] and Evidence(rows[first_row], rows[first_row + 1 :]).is_caption:
-        below = rows[first_row]
-        if not header and _distinct_words(below) > _distinct_words(names):
-            names = below  # the upper row is a title, or names groups of columns
-        if names is below or below != names:
-            skipped = sample[start if names is below else first_row][0]
+    first = start + 1
+    if _is_second_header(rows, first, schema):
+        is_title = not given and _distinct_words(rows[first]) > _distinct_words(rows[start])
+        if rows[first] != rows[start]:
             notes.append(
-                f"Skipped line {skipped}, a second header row or a row of units; see --header."
+                f"Skipped line {lines[start if is_title else first]}, a second header row or a "
+                "row of units; see --header."
             )
-        first_row += 1
-    return Layout(_aligned(names, rows[first_row:], separator), first_row)
+        start, first = first if is_title else start, first + 1
+    if not (body := sample[first:]):
+        raise InputError(f"{path}: there is a header, but no rows.")
+    header = sample[start][1]
+    names = _aligned(header, [fields for _, fields in body], separator)
+    if schema and len(names) > len(header) and len(body) < _FEWEST_NUMBERED:
+        raise InputError(  # a wrong guess would move every field into its neighbour's column
+            f"{path}, line {body[0][0]}: one cell more than the header has. Give every column a "
+            "name, and quote a cell that holds the separator or a decimal comma."
+        )
+    if schema and len(names) > len(header):
+        notes.append(
+            "Each row has one cell more than the header, so its first is taken as its name."
+        )
+    if schema and body[0][0] > lines[first - 1] + 1:
+        notes.append(f"The first row is on line {body[0][0]}, not right under the header.")
+    return Layout(header, names, body)
 
 
 def reach(fields: Sequence[str]) -> int:
@@ -74,8 +138,37 @@ def are_row_names(fields: list[str]) -> bool:
     return len(distinct) == len(fields) and (numbered or worded)
 
 
-def _find_start(sample: list[Row], path: str, header: int | None) -> tuple[int, bool]:
-    rows = [fields for _, fields in sample]
+def _header_of_new_rows(sample: list[Row], schema: Schema, path: str) -> int | None:
+    """They may be too few to show it, but the columns are known. 0 means that there is none."""
+    if not schema.style.has_header:
+        line, fields = sample[0]
+        names = fields if fields[0] else fields[1:]
+        counting = [str(number) for number in range(len(names) + 1)]
+        if len(names) >= _FEWEST_NUMBERED and names in (counting[:-1], counting[1:]):
+            raise InputError(  # pandas writes 0, 1, 2 over rows that came with no header
+                f"{path}, line {line}: this may number the columns or be a row of data. "
+                f"Give --header {line} if it numbers them, or --header 0 if it is data."
+            )
+        return 0
+    known = {*schema.file_columns}
+    matches = [len(known.intersection(fields)) for _, fields in sample]
+    whole = (i for i, (_, fields) in enumerate(sample) if schema.features.keys() <= {*fields})
+    start = next(whole, matches.index(max(matches)))
+    line, fields = sample[start]
+    return line if 2 * matches[start] >= min(len(schema.columns), reach(fields)) else None
+
+
+def _is_second_header(rows: list[list[str]], row: int, schema: Schema | None) -> bool:
+    if not (rows[row + 1 :] and Evidence(rows[row], rows[row + 1 :]).is_caption):
+        return False
+    columns = map(schema.features.get, rows[row - 1]) if schema else ()
+    return not any(c and field in c.levels for c, field in zip(columns, rows[row], strict=False))
+
+
+def _find_start(
+    rows: list[list[str]], lines: list[int], path: str, header: int | None
+) -> tuple[int, bool]:
+    """The first row after any titles, and whether it is a header."""
     filled = [len(fields) - fields.count("") for fields in rows]
     if max(filled) < 2:
         raise InputError(
@@ -94,7 +187,7 @@ def _find_start(sample: list[Row], path: str, header: int | None) -> tuple[int, 
         return full, True
     verdict = Evidence(rows[after_titles], rows[after_titles + 1 :]).is_header
     if verdict is None:
-        line = sample[after_titles][0]
+        line = lines[after_titles]
         raise InputError(
             f"{path}, line {line}: this may be a header or a row of data. "
             f"Give --header {line} if it names the columns, or --header 0 if it is data."
@@ -106,7 +199,7 @@ def _distinct_words(fields: list[str]) -> int:
     return len({field for field in fields if field and not is_numeric(field)})
 
 
-def counts_the_features(rows: list[list[str]]) -> bool:
+def _counts_the_features(rows: list[list[str]]) -> bool:
     """scikit-learn's own CSV files start with their size, and then the names of the classes."""
     first, widths = rows[0], {len(row) for row in rows[1:]}
     if len(first) < 4 or len(widths) != 1 or len(first) in widths or not first[0].isdecimal():
@@ -128,3 +221,13 @@ def _aligned(names: list[str], rows: list[list[str]], separator: str | None) -> 
         if firsts in (counting[:-1], counting[1:]) or (separator != "," and are_row_names(firsts)):
             return ["", *names]
     return names
+
+
+def _is_ruled(fields: list[str]) -> bool:
+    if not fields[0].lstrip().startswith(("-", "=", "_", "*", "+", ":")):
+        return False
+    return bool(_RULE.fullmatch("".join(fields))) and "+" not in map(str.strip, fields)
+
+
+def _last_filled(fields: list[str]) -> str:
+    return fields[reach(fields) - 1].strip()

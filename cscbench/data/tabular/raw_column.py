@@ -1,8 +1,7 @@
 """A column of a data frame before it is typed, whether a file or Python gave the frame."""
 
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from typing import Any
@@ -21,7 +20,9 @@ class RawColumn:
     cells: Any  # an array of numpy or of pandas
     index: pd.Index  # named "line" or "row"
     path: str
-    sample: Sequence[str] = ()  # where pandas parsed a file's numbers: how the first are written
+
+    def head(self, rows: int) -> "RawColumn":
+        return replace(self, cells=self.cells[:rows], index=self.index[:rows])
 
     @property
     def is_text(self) -> bool:

@@ -1,20 +1,12 @@
-"""Delimited text or a worksheet as a typed table.
+"""Delimited text or a worksheet as a typed table, whole or in pieces.
 
-A sample settles the layout and which columns hold plain numbers. pandas then reads all rows in one
-pass. Only a column in which it finds something else is read again, as text.
+The first rows settle the layout, the columns' names, and which columns hold plain numbers. pandas
+then reads the rows. A column in which it finds other than numbers is read again, as text.
 """
 
-import csv
-import io
-from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
-from copy import copy
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import partial
-from itertools import islice
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,153 +17,133 @@ from cscbench.data.schema import Schema
 from cscbench.data.table import Style, Table
 from cscbench.data.tabular.column_names import name_columns
 from cscbench.data.tabular.column_types import ColumnReader
-from cscbench.data.tabular.data_rows import RowFilter, first_rows
-from cscbench.data.tabular.delimited import Delimited, Row
+from cscbench.data.tabular.data_rows import RowFilter
+from cscbench.data.tabular.delimited import Block, Row
 from cscbench.data.tabular.field_numbers import is_number
-from cscbench.data.tabular.known_layout import layout_like
-from cscbench.data.tabular.layout import find_layout, reach
+from cscbench.data.tabular.layout import Decorations, find_layout, first_rows
 from cscbench.data.tabular.raw_column import RawColumn, spelt
-from cscbench.data.tabular.regular_lines import Block, RegularLines
 from cscbench.data.text import parse_block
 from cscbench.errors import InputError, listed
 
-FEW_ROWS = 300  # fewer are read as text at once
-BATCH_SIZE = 8 * limits.MIB
 _SAMPLED_CELLS = 10_000
 _MARKS = {"point": ".", "comma": ",", None: "\x01"}  # if it is unknown, only whole numbers parse
 
 
-def read_rows(
-    source: Delimited | list[Row],
-    path: str,
-    options: ReadOptions,
-    style: Style,
-    notes: list[str],
-    schema: Schema | None,
-) -> Table:
-    """With a ``schema``, these are new rows, and only its columns are typed."""
-    rows = source.rows if isinstance(source, Delimited) else lambda regular=None: iter(source)
-    sieve = RowFilter(first_rows(rows()), schema.levels if schema else (), path)
-    head = first_rows(row for row in rows() if not sieve.is_decoration(row[1]))
-    sample = [(line, [field.strip() for field in fields]) for line, fields in head]
-    if not sample:
-        raise InputError(f"{path}: the file is empty.")
-    find = partial(layout_like, schema) if schema else find_layout
-    layout = find(sample, path, options, notes, style.separator)
-    if not (body := head[layout.first_row :]):
-        raise InputError(f"{path}: there is a header, but no rows.")
-    first_line, row_width = body[0][0], len(body[0][1])
-    names = layout.names or [""] * max(reach(row) for _, row in body if len(row) == row_width)
-    style = replace(style, has_header=layout.names is not None)
-    regular = RegularLines(first_line, names, style.separator or ",")
+class TableReader:
+    """It iterates ``blocks`` several times. With a ``schema``, they hold new rows."""
 
-    def read(**how: Any) -> list[RawColumn]:
-        data = sieve.data(rows(regular), first_line, names, notes)
-        mark = style.separator if style.separator and style.separator.isascii() else "\t"
-        return _parsed(_batches(data, len(names), mark), names, path, mark, **how)
+    def __init__(
+        self,
+        blocks: Iterable[Block],
+        path: str,
+        options: ReadOptions,
+        style: Style,
+        notes: list[str],
+        schema: Schema | None,
+    ):
+        self._blocks, self._path, self._notes = blocks, path, notes
+        levels = schema.levels if schema else ()
+        decorations = Decorations(first_rows(self._rows()), levels)
+        head = first_rows(row for row in self._rows() if not decorations.include(row[1]))
+        layout = find_layout(head, path, options, notes, style.separator, schema)
+        self._width, self._filter = len(layout.names), RowFilter(layout, decorations, levels, path)
 
-    def reader_of(columns: list[RawColumn], notes: list[str]) -> ColumnReader:
-        named = name_columns(columns, style.has_header, row_width, options, schema, notes)
-        return ColumnReader(named, options, style, schema)
+        sample = self._sample(layout.body, layout.names)
+        has_header, row_width = bool(layout.header), len(layout.body[0][1])
+        named = name_columns(sample, has_header, row_width, options, schema, notes)
+        self._names = {column.position: column.name for column in named}
+        self._margins = {c.position for c in sample if c.position not in self._names and c.is_empty}
 
-    if next(islice(rows(), min(len(head) + 1, FEW_ROWS), None), None) is None:
-        columns = _as_text(sieve.data(rows(), first_line, names, notes), names, path)
-    else:
-        some = body[: max(20, _SAMPLED_CELLS // len(names))]
-        columns = []
-        with suppress(InputError):  # reading all as text shows whether it is a fault, and where
-            sampled = _as_text(sieve.data(some, first_line, names, []), names, path)
-            columns = _quickly(sampled, read, reader_of)
-    if not (columns := columns or read()):
-        raise InputError(f"{path}: there is a header, but no rows.")
-    if padded := sorted({name for column in columns for name in _padded_in_several_ways(column)}):
-        notes.append(
-            f"{listed(padded)}: written with and without blanks around it, and read as one name. "
-            "Rename one if they differ."
+        some = [column.head(max(20, _SAMPLED_CELLS // self._width)) for column in named]
+        self._types = ColumnReader(some, options, replace(style, has_header=has_header), schema)
+        self._plain = self._types.plain_columns(some)
+
+    def whole(self) -> Table:
+        return self._table(self._columns(None))
+
+    def pieces(self) -> Iterator[Table]:
+        """A table for each block. Together they are the whole one."""
+        for block in self._data():
+            if self._types.is_settled:  # a late row may show the decimal mark, or a date's order
+                break
+            self._types.survey(self._columns(block))
+        self._filter.take_notes()
+        for block in self._data():
+            yield self._table(self._columns(block))
+
+    def _rows(self) -> Iterator[Row]:
+        return (row for block in self._blocks for row in block.rows())
+
+    def _data(self) -> Iterator[Block]:
+        return self._filter.data(self._blocks)
+
+    def _sample(self, body: list[Row], names: list[str]) -> list[RawColumn]:
+        rows = dict(row for block in self._filter.data([Block.of(body)]) for row in block.rows())
+        if not rows:
+            raise InputError(f"{self._path}: there is a header, but no rows.")
+        self._filter.take_notes()
+        cells, index = np.array(list(rows.values()), object).T, pd.Index(rows, name="line")
+        return [
+            RawColumn(spelt(name), i, cells[i], index, self._path) for i, name in enumerate(names)
+        ]
+
+    def _columns(self, only: Block | None) -> list[RawColumn]:
+        """Of one block, or of all."""
+        positions = {*self._names, *self._margins}
+        columns = self._parsed([only] if only else self._data(), positions, self._plain)
+        if others := {p for p in self._plain if not _are_finite_numbers(columns[p])}:
+            columns |= self._parsed([only] if only else self._data(), others, {})
+        for position in sorted(self._margins):
+            _check_is_empty(columns[position])
+        return [columns[position] for position in self._names]
+
+    def _parsed(
+        self, blocks: Iterable[Block], positions: set[int], plain: Mapping[int, list[str]]
+    ) -> dict[int, RawColumn]:
+        """pandas types the ``plain`` columns, given their words for a gap. Others are text."""
+        parts, cells = [], 0
+        for block in blocks:
+            cells += len(block.lines) * self._width
+            limits.check(cells, limits.CELLS, "cells or more", self._path, "Use fewer rows.")
+            part = parse_block(
+                "\n".join(block.texts).encode(),
+                sep=block.separator,
+                names=range(self._width),
+                usecols=positions,
+                dtype=dict.fromkeys(positions - plain.keys(), object),
+                na_values=plain,
+                decimal=_MARKS[self._types.decimal],
+                skipinitialspace=True,
+            )
+            parts.append(part.set_axis(pd.Index(block.lines, name="line")))
+        frame = pd.concat(parts)
+        return {
+            p: RawColumn(self._names.get(p, ""), p, cells.values, frame.index, self._path)
+            for p, cells in frame.items()
+        }
+
+    def _table(self, columns: list[RawColumn]) -> Table:
+        notes = [*dict.fromkeys(self._notes), *self._filter.take_notes()]
+        if padded := sorted({name for c in columns for name in _padded_in_several_ways(c)}):
+            notes.append(
+                f"{listed(padded)}: written with and without blanks around it, and read as one "
+                "name. Rename one if they differ."
+            )
+        return self._types.table(columns, notes)
+
+
+def _are_finite_numbers(column: RawColumn) -> bool:
+    return not (column.is_text or np.isinf(column.cells).any())
+
+
+def _check_is_empty(margin: RawColumn) -> None:
+    if field := next(filter(None, margin.distinct), ""):
+        line = margin.index[margin.fields().index(field)]
+        raise InputError(
+            f"{margin.path}, line {line}: {field[:40]!r} is in a column that has no name, and is "
+            "empty in the first rows. Remove it, name its column, or quote a cell that holds the "
+            "separator."
         )
-    return reader_of(columns, notes).table(notes, has_times=style.separator is None)
-
-
-def _quickly(
-    sample: list[RawColumn],
-    read: Callable[..., list[RawColumn]],
-    reader_of: Callable[[list[RawColumn], list[str]], ColumnReader],
-) -> list[RawColumn]:
-    """All the rows, with plain numbers parsed, unless they show that the sample misled."""
-    if not sample:
-        return []
-    guess = reader_of(sample, [])
-    plain = {column.position: gaps for column, gaps in guess.plain_columns().items()}
-    columns = read(plain=plain, decimal=guess.decimal)
-    for position in plain:
-        columns[position].sample = sample[position].distinct
-    if unparsed := [position for position in plain if not guess.is_parsed(columns[position])]:
-        for column in read(only=unparsed):
-            columns[column.position] = column
-    if not all(column.name for column in columns):  # naming them depends on every row
-        renamed = [copy(column) for column in columns]
-        reader_of(renamed, [])
-        return columns if [c.name for c in renamed] == [c.name for c in sample] else []
-    return columns
-
-
-def _as_text(rows: Iterable[Any], names: list[str], path: str) -> list[RawColumn]:
-    by_line = dict(rows)
-    cells, index = np.array(list(by_line.values()), object).T, pd.Index(by_line, name="line")
-    return [RawColumn(spelt(names[i]), i, column, index, path) for i, column in enumerate(cells)]
-
-
-def _batches(rows: Iterable[Any], width: int, separator: str) -> Iterator[Block]:
-    """Rows that needed care are written again, in a form that pandas cannot misread."""
-    size = BATCH_SIZE * (1 + width // 200)  # pandas spends time on each column of each batch
-    lines, content, is_padded = array("q"), io.BytesIO(), False
-    text = io.TextIOWrapper(content, "utf-8", newline="", write_through=True)
-    writer = csv.writer(text, "unix", delimiter=separator)
-    for row in rows:
-        if isinstance(row, Block):
-            lines.extend(row.lines)
-            content.write(row.content)
-            is_padded |= row.is_padded
-        else:
-            lines.append(row[0])
-            writer.writerow(row[1])
-        if content.tell() > size:
-            yield Block(lines, content.getvalue(), is_padded)
-            lines, is_padded = array("q"), False
-            content.truncate(content.seek(0))
-    if lines:
-        yield Block(lines, content.getvalue(), is_padded)
-
-
-def _parsed(
-    blocks: Iterable[Block],
-    names: list[str],
-    path: str,
-    separator: str,
-    plain: Mapping[int, list[str]] | None = None,
-    decimal: str | None = None,
-    only: list[int] | None = None,
-) -> list[RawColumn]:
-    """``plain`` columns, given with their words for a gap, are left to pandas. Others are text."""
-    how: dict[str, Any] = {"names": range(len(names)), "usecols": only, "na_values": plain}
-    how |= {"decimal": _MARKS[decimal], "skip_blank_lines": False}
-    parts, count, forced = [], 0, dict[int, type]()
-    for lines, content, is_padded in blocks:
-        count += len(lines) * len(names)
-        limits.check(count, limits.CELLS, "cells or more", path, "Use fewer rows.")
-        parse = partial(parse_block, content, sep=separator, skipinitialspace=is_padded, **how)
-        part = parse(dtype=forced or None)
-        # pandas is much quicker at text that it finds by itself, so it is told only where it errs.
-        first = part.iloc[0].drop(list(plain or ()))
-        if misread := [position for position, cell in first.items() if not isinstance(cell, str)]:
-            forced |= dict.fromkeys(misread, str)
-            part = parse(dtype=forced)
-        parts.append(part.set_axis(pd.Index(np.asarray(lines), name="line")))
-    frame = pd.concat(parts) if parts else pd.DataFrame()
-    return [
-        RawColumn(spelt(names[position]), position, cells.values, frame.index, path)
-        for position, cells in frame.items()
-    ]
 
 
 def _padded_in_several_ways(column: RawColumn) -> list[str]:

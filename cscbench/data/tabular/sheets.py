@@ -64,6 +64,8 @@ def _read(
     if any(_is_formula(value) for _, values in rows for value in values):
         computed = load_workbook(io.BytesIO(content), read_only=True, data_only=True)[sheet.title]
         rows = _with_results(rows, computed, path)
+    size = sum(len(v) for _, values in rows for v in values if isinstance(v, str))
+    limits.check(size, limit, "characters in its cells", path, "Save the sheet as CSV.")
     typed = {_text(v, None, False) for _, values in rows for v in values if isinstance(v, str)}
     pad = not options.decimal and any(mark_of(split_unit(text)[0]) == "comma" for text in typed)
     texts = [(number, [_text(v, options.decimal, pad) for v in values]) for number, values in rows]
