@@ -40,7 +40,7 @@ def tuned(cell: Cell, search_on: Callable[[Floats], Search]) -> Ints:
     dataset, train, test = trial.problem.dataset, trial.split.train, trial.split.test
     encoder = FeatureEncoder(dataset.columns).fit(dataset.features[train])
     search = search_on(encoder.transform(dataset.features))
-    costs = trial.objective.matrix[dataset.y]
+    costs = trial.objective.costs.matrix[dataset.y]
     totals = np.zeros(len(grid))
     for part in inner_parts(dataset, trial.split, trial.protocol):
         fit, validate = train[part[0]], train[part[1]]

@@ -37,7 +37,7 @@ class Confusion:
     experts: dict[str, Floats]
     expert_weights: dict[str, float]
     unit: str = ""
-    answers: Sequence[int] = ()  # for decisions that are not classes: each class's right one first
+    cheapest_actions: Sequence[int] = ()  # for each class, if the actions are no classes
     details: dict[str, Any] = field(default_factory=dict)
     constants: dict[str, float] = field(default_factory=dict)  # of the cost's formulas
     # The test cost of the same decisions, if one of those had another value.
@@ -45,9 +45,7 @@ class Confusion:
 
     def class_scores(self) -> dict[str, float]:
         """As scikit-learn's. An extra action is a miss. A class that never occurs is left out."""
-        by_class = self.counts[
-            :, list(self.answers or range(len(self.classes)))[: len(self.classes)]
-        ]
+        by_class = self.counts[:, list(self.cheapest_actions or range(len(self.classes)))]
         right, true, predicted = by_class.diagonal(), self.counts.sum(axis=1), by_class.sum(axis=0)
         recalls, occurs = right / np.where(true > 0, true, np.nan), true + predicted > 0
         return {
@@ -66,27 +64,25 @@ def count_confusions(cells: pd.DataFrame, outputs: Outputs) -> list[Confusion]:
         ["dataset_id", "split_id", "draw_id"], sort=False
     ):
         data, rows = outputs.data(dataset), outputs.test_rows(split)
-        costs = outputs.cost_definition(draw)
+        costs = outputs.costs(dataset, draw)
+        formulas = costs.formulas
         shared: dict[str, Any] = {
-            "classes": tuple(data.classes),
-            "actions": tuple(costs["actions"]),
-            "matrix": None if costs["matrix"] is None else np.array(costs["matrix"]),
-            "experts": {name: np.array(matrix) for name, matrix in costs["experts"].items()},
-            "expert_weights": costs["expert_weights"],
-            "unit": costs.get("unit", ""),
-            "answers": costs.get("answers", ()),
+            name: getattr(costs, name)
+            for name in ("classes", "actions", "matrix", "experts", "expert_weights", "unit")
         }
-        formulas = Formulas(**costs["formulas"]) if "formulas" in costs else None
+        shared["cheapest_actions"] = costs.cheapest_actions
         shared["constants"] = formulas.constants if formulas else {}
         inputs = outputs.inputs(dataset) if shared["constants"] else None
-        shape, ones = (len(data.classes), len(costs["actions"])), np.ones(len(rows))
-        weights = ones if data.weights is None else data.weights[rows]
+        shape, sizes = (len(costs.classes), len(costs.actions)), np.ones(len(rows))
+        if costs.test_weights:
+            sizes = np.array(costs.test_weights)[data.truth[rows]]
+        weights = sizes if data.weights is None else sizes * data.weights[rows]
         for position, key, *values in block[["key", *_NAMES]].itertuples():
             predictions, losses = outputs.predictions(key)
             entries = np.ravel_multi_index((data.truth[rows], predictions), shape)
             sums = {
                 name: np.bincount(entries, amounts, shape[0] * shape[1]).reshape(shape)
-                for name, amounts in (("counts", ones), ("weights", weights), ("paid", losses))
+                for name, amounts in (("counts", sizes), ("weights", weights), ("paid", losses))
             }
             cell = dict(zip(_NAMES, values, strict=True))
             cell["details"] = outputs.details(key)
@@ -142,12 +138,12 @@ class Breakdown:
     rates: dict[Key, Floats]  # the shares of the test rows
     cells: dict[Key, list[Confusion]] = field(default_factory=dict)
     unit: str = ""
-    answers: Sequence[int] = ()
+    cheapest_actions: Sequence[int] = ()
 
     @property
     def right(self) -> Sequence[int]:
         """For each class, the action that is no mistake."""
-        return (self.answers or range(len(self.classes)))[: len(self.classes)]
+        return self.cheapest_actions or range(len(self.classes))
 
     @property
     def has_gains(self) -> bool:
@@ -171,7 +167,7 @@ class Breakdown:
         shares = np.sum([np.abs(self.shares(method)) for method in self.paid], axis=0)
         involved = shares.sum(axis=1) + shares.sum(axis=0)[list(self.right)]
         rows = np.sort(np.argsort(-involved, kind="stable")[:limit])
-        if self.answers:
+        if self.cheapest_actions:
             return rows, np.arange(len(self.actions))
         return rows, np.concatenate([rows, np.arange(n_classes, len(self.actions))])
 
@@ -198,5 +194,5 @@ def break_down(cells: Sequence[Confusion]) -> Breakdown:
         rates=per_row("counts"),
         cells=by_method,
         unit=cells[0].unit,
-        answers=cells[0].answers,
+        cheapest_actions=cells[0].cheapest_actions,
     )

@@ -12,6 +12,7 @@ import pandas as pd
 from cscbench.analysis.row_scores import RowScores, has_one_test_set, tested_groups
 from cscbench.analysis.series import BLOCK, Series
 from cscbench.arrays import Floats
+from cscbench.costs.decision_step import DecisionStep
 from cscbench.store.objectives import stored_objective
 from cscbench.store.outputs import Outputs
 
@@ -19,7 +20,7 @@ PLAIN = "for everyone"  # its name as a method; its variant is its action
 
 
 def plain_constants(cells: pd.DataFrame, outputs: Outputs) -> dict[tuple[str, ...], Series]:
-    """For each multiclass block, the cheapest action on the test rows that has no capacity."""
+    """For each multiclass block, the cheapest action on the test rows that keeps the limits."""
     finished = cells[(cells["status"] == "ok") & (cells["task"] == "multiclass")]
     found = {}
     for key, block in finished.groupby(BLOCK):
@@ -36,12 +37,12 @@ def _cheapest(splits: pd.DataFrame, outputs: Outputs) -> Series | None:
     }
 
     def costs(cell: Any) -> Floats:
-        return objectives[cell.draw_id].costs(outputs.test_rows(cell.split_id))
+        return objectives[cell.draw_id].action_costs(outputs.test_rows(cell.split_id))
 
     means = np.array([costs(cell).mean(axis=0) for cell in cells])
-    actions = objectives[cells[0].draw_id].actions
-    capacities = protocol.partition("capacity")[2].partition("class shares")[0]
-    free = [k for k, action in enumerate(actions) if f" {action}=" not in capacities]
+    step = DecisionStep.described_in(protocol, objectives[cells[0].draw_id].costs)
+    actions, is_free = step.costs.actions, ~step.resources.use.any(axis=0)
+    free = np.flatnonzero(is_free & ~step.misses if step.limits.max_miss else is_free)
     if (choice := min(free, key=lambda k: means[:, k].mean(), default=None)) is None:
         return None
     own = splits[["status", "split", "split_key"]].assign(

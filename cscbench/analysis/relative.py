@@ -17,10 +17,10 @@ from cscbench.store.outputs import Outputs
 
 def _lowest_costs(outputs: Outputs, dataset: str, draw: str) -> Floats:
     objective = stored_objective(outputs, dataset, draw, "multiclass")
-    if objective.matrix is None:
-        return objective.costs(np.arange(len(objective.dataset))).min(axis=1)
-    values, weights = objective.matrix.min(axis=1), objective.dataset.weights
-    return values[objective.dataset.y] * (1 if weights is None else weights)
+    rows = np.arange(len(objective.dataset))
+    if objective.costs.matrix is None:
+        return objective.action_costs(rows).min(axis=1)
+    return objective.costs.matrix.min(axis=1)[objective.dataset.y] * objective.weights(rows)
 
 
 def relative_costs(cells: pd.DataFrame, outputs: Outputs) -> pd.DataFrame:

@@ -38,7 +38,7 @@ class Contest:
         rates = [[cell.weights / cell.counts.sum() for cell in own] for own in cells.values()]
         matrices = np.array([cell.matrix for cell in first])
         experts = first[0].experts, first[0].expert_weights
-        classes = first[0].classes if first[0].answers else ()
+        classes = first[0].classes if first[0].cheapest_actions else ()
         return cls(tuple(cells), first[0].actions, np.array(rates), matrices, *experts, classes)
 
     @cached_property

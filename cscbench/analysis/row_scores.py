@@ -44,7 +44,8 @@ def row_scores(cell: Any, outputs: Outputs) -> RowScores:
     values = {"cost": losses}
     if cell.task == "multiclass":
         objective = stored_objective(outputs, cell.dataset_id, cell.draw_id, cell.task)
-        values["error"] = objective.errors(rows, predictions)
+        errors, sizes = objective.errors(rows, predictions), objective.sizes(rows)
+        values["error"] = errors if sizes is None else errors * sizes
     else:
         truth = outputs.data(cell.dataset_id).truth[rows]
         for name, criterion in STANDARD.items():

@@ -46,11 +46,11 @@ def _is_costly(objective: Any) -> Array:
     """A class weighs far more than its size: in all that is at stake, or in what can be saved."""
     data = objective.dataset
     sizes = np.bincount(data.y, minlength=len(data.classes))
-    if objective.matrix is None:
-        truth, costs = data.y, objective.costs(np.arange(len(data)))
+    if objective.costs.matrix is None:
+        truth, costs = data.y, objective.action_costs(np.arange(len(data)))
     else:  # one row for each class is enough
         truth = np.arange(len(sizes))
-        costs = objective.matrix * np.bincount(data.y, data.weights, len(sizes))[:, None]
+        costs = objective.costs.matrix * np.bincount(data.y, data.weights, len(sizes))[:, None]
     regrets = costs - costs.min(axis=1, keepdims=True)
     stakes, of_constant = regrets.max(axis=1), regrets[:, regrets.sum(axis=0).argmin()]
 

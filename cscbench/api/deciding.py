@@ -1,25 +1,30 @@
 """``decide``: the decision step alone, for probabilities from a model of your own."""
 
 import logging
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from cscbench.arrays import Floats
+from cscbench.arrays import Floats, Ints
 from cscbench.costs.advice import names_in
-from cscbench.costs.binding import Classes, check_task, matrix_for
-from cscbench.costs.deciding import Estimates, Rule
+from cscbench.costs.arguments import check_indexes
+from cscbench.costs.binding import Classes, check_task, resolve
+from cscbench.costs.class_shares import fit_calibration
+from cscbench.costs.costs import Costs, class_mean_costs
+from cscbench.costs.decision_step import DecisionStep, Estimates
 from cscbench.costs.limits import Limits
 from cscbench.costs.loading import load_cost
-from cscbench.costs.objective import answers_for
+from cscbench.costs.spec import CostSpec
 from cscbench.data.dataset import NamedFrame, ReadOptions
 from cscbench.data.files import read_table
 from cscbench.data.loading import located
 from cscbench.data.tabular.raw_column import spelt
-from cscbench.errors import InputError, listed
+from cscbench.errors import InputError, listed, unknown_name
 from cscbench.frames import as_pandas
-from cscbench.model.decisions import Decisions, as_frame
+from cscbench.model.predicting import Predictions, as_frame
 
 log = logging.getLogger("cscbench")
 
@@ -41,7 +46,8 @@ def decide(
     Parameters
     ----------
     probabilities : array or data frame of shape (N, K)
-        A column for each class. A frame's columns name them; for an array, ``classes`` does.
+        A column for each class. A frame's columns name them, as ``CLASS`` or ``p_CLASS``; for an
+        array, ``classes`` does.
     cost : name, file, or matrix
         As for ``run``.
     data : data frame or file
@@ -51,7 +57,8 @@ def decide(
     capacity, max_miss, class_shares : dict or str
         As for ``run``.
     held_out : (probabilities, y) or (probabilities, y, data)
-        For ``max_miss``: labelled rows that the model has not learned from.
+        Labelled, independent rows that the model has not learned from. They set the threshold for
+        ``max_miss``, and calibrate the probabilities for ``class_shares="estimate"``.
     training_shares : dict
         For ``class_shares``: the shares in the data that the model learned from.
 
@@ -66,69 +73,120 @@ def decide(
     held_out = None if held_out is None else [as_pandas(part) for part in held_out]
     spec, limits = load_cost(cost), Limits.of(capacity, max_miss, class_shares)
     check_task(spec, "decide", "multiclass")
-    if classes is None and not hasattr(probabilities, "columns") and spec.classes is not None:
-        raise InputError(
-            "name the class of each column of probabilities, as in classes=model.classes_. "
-            f"The cost has {listed(names_in(spec)[0])}."
-        )
-    if classes is None:
-        classes = getattr(probabilities, "columns", range(np.shape(probabilities)[-1]))
-    labels = np.asarray(classes, dtype=object).tolist()
+    labels = _labels(probabilities, classes, spec)
     names = tuple(map(spelt, labels))
-    actions, matrix, *_, formulas = matrix_for(
-        spec, Classes("the probabilities", names, names, False)
-    )
+    costs, _ = resolve(spec, Classes("the probabilities", names, names, False))
     for note in spec.notes:
         log.warning("%s", note)
-
-    def estimates(given: Any, rows: Any = None) -> Estimates:
-        checked = _checked(given, labels)
-        if matrix is not None or formulas is None:
-            return Estimates(matrix, checked)
-        if rows is None:
-            raise InputError(
-                f"the cost needs the rows' {listed(formulas.columns)}. Give them as data."
-            )
-        if hasattr(rows, "columns") and rows.columns.isin(formulas.columns).any():
-            rows = rows.loc[:, rows.columns.isin(formulas.columns)]
-        source = located(NamedFrame(rows) if hasattr(rows, "columns") else rows)
-        table = read_table(source, ReadOptions(target=""))
-        return Estimates(
-            formulas.matrices(table, names, actions, spec.source, table.positions), checked
-        )
-
-    def answers(costs: Floats) -> Any:
-        mean = costs.reshape(-1, *costs.shape[-2:]).mean(axis=0)
-        return answers_for(mean) if spec.has_decisions else np.arange(len(actions))
-
     if limits.max_miss and held_out is None:
         raise InputError("max_miss sets its threshold on labelled rows. Give them as held_out.")
     if limits.has_shares and training_shares is None:
         raise InputError("class_shares needs the training_shares that the model learned from.")
-    batch = estimates(probabilities, data)
-    judged = estimates(held_out[0], *held_out[2:]) if limits.max_miss else batch
-    before = Rule().under(
-        Limits.of(class_shares=training_shares), names, actions, answers(judged.costs)
+
+    batch = _estimates(costs, spec.source, probabilities, data)
+    step = DecisionStep(costs, replace(limits, max_miss={}))
+    if limits.has_shares:
+        before = Limits.of(class_shares=training_shares)
+        before.check_names(costs.classes, costs.actions)
+        step = replace(step, training_shares=before.shares_of(names))
+    if held_out is not None and (limits.max_miss or limits.estimates_shares):
+        step = _from_held_out(step, limits, spec.source, held_out)
+    step.check(batch)
+    decided = Predictions(
+        costs.actions, {"action": step.decide(batch)}, step.corrected(batch).expected
     )
-    rule = Rule(training_shares=before.shares).under(limits, names, actions, answers(judged.costs))
-    if rule.guarded is not None:
-        is_guarded = np.array(
-            [spelt(y) == names[rule.guarded] for y in np.asarray(held_out[1]).tolist()]
-        )
-        rule = rule.with_threshold(judged, is_guarded)
-    decided = rule.decide(batch)
-    frame = as_frame(Decisions(actions, {"action": decided.choices}, decided.expected), {})
-    by_name = dict(zip(names, labels, strict=True))
+
+    frame, by_name = as_frame(decided, {}), dict(zip(names, labels, strict=True))
     frame["prediction"] = [by_name.get(name, name) for name in frame["prediction"]]
     indexed = [given.index for given in (probabilities, data) if hasattr(given, "iloc")]
     return frame.set_axis(indexed[0]) if indexed else frame
 
 
-def _checked(probabilities: Any, labels: list[Any]) -> Floats:
-    if hasattr(probabilities, "columns") and set(labels) == set(probabilities.columns):
-        probabilities = probabilities[labels]
+def _labels(probabilities: Any, classes: Any, spec: CostSpec) -> list[Any]:
+    if classes is not None:
+        return np.asarray(classes, dtype=object).tolist()
+    if not hasattr(probabilities, "columns"):
+        if spec.classes is None:
+            return list(range(np.shape(probabilities)[-1]))
+        raise InputError(
+            "name the class of each column of probabilities, as in classes=model.classes_. "
+            f"The cost has {listed(names_in(spec)[0])}."
+        )
+    labels = probabilities.columns.tolist()
+    written = [name[2:] for name in labels if isinstance(name, str) and name.startswith("p_")]
+    if written and not {f"p_{name}" for name in written} & set(spec.classes or ()):
+        labels = written
+    if spec.kind == "zero-one" or (spec.classes is not None and not spec.by_position):
+        with suppress(TypeError):  # a tie goes to the first class, whatever the columns' order
+            labels = sorted(labels)
+    return labels
+
+
+def _estimates(costs: Costs, source: str, probabilities: Any, data: Any) -> Estimates:
+    check_indexes(probabilities=probabilities, data=data)
+    checked = _checked(probabilities, costs.classes)
+    if costs.matrix is not None:
+        return Estimates(costs.matrix, checked)
+    assert costs.formulas is not None
+    columns = costs.formulas.columns
+    if data is None:
+        raise InputError(f"the cost needs the rows' {listed(columns)}. Give them as data.")
+    if hasattr(data, "columns") and data.columns.isin(columns).any():
+        data = data.loc[:, data.columns.isin(columns)]
+    table = read_table(
+        located(NamedFrame(data) if hasattr(data, "columns") else data), ReadOptions(target="")
+    )
+    return Estimates(costs.matrices(table, source, table.positions), checked)
+
+
+def _from_held_out(
+    step: DecisionStep, limits: Limits, source: str, held_out: list[Any]
+) -> DecisionStep:
+    if len(held_out) not in (2, 3):
+        raise InputError("held_out takes (probabilities, y), or (probabilities, y, data).")
+    given, labels, data = [*held_out, None][:3]
+    check_indexes(probabilities=given, y=labels, data=data)
+    costs, y = step.costs, _positions(labels, step.costs.classes)
+    probabilities = _checked(given, costs.classes)
+    if len(y) != len(probabilities):
+        raise InputError(
+            f"held_out has {len(probabilities):,} rows of probabilities, and {len(y):,} labels."
+        )
+    if limits.estimates_shares:
+        calibration = fit_calibration(probabilities, y, step.training_shares)
+        step = replace(step, calibration=calibration, training_rows=len(y))
+    if not limits.max_miss:
+        return step
+    estimates = _estimates(costs, source, given, data)
+    if costs.varies_by_row:
+        costs = costs.with_right_actions(class_mean_costs(estimates.costs, y))
+    # The held-out rows may be of one class, so only the batch can show that a capacity is enough.
+    step = replace(step, costs=costs, limits=replace(limits, capacity={}))
+    return replace(step.with_threshold(estimates, y), limits=limits)
+
+
+def _positions(labels: Any, classes: tuple[str, ...]) -> Ints:
+    names = [spelt(label) for label in np.asarray(labels, dtype=object).ravel().tolist()]
+    for name in sorted(set(names) - set(classes)):
+        raise unknown_name("class", name, classes, "held_out")
+    return np.array([classes.index(name) for name in names], dtype=np.intp)
+
+
+def _checked(probabilities: Any, classes: tuple[str, ...]) -> Floats:
+    if hasattr(probabilities, "columns"):
+        columns = [spelt(name) for name in probabilities.columns]
+        for wanted in (classes, [f"p_{name}" for name in classes]):
+            if set(wanted) <= set(columns):
+                probabilities = probabilities.iloc[:, [columns.index(name) for name in wanted]]
+                break
+        else:
+            if probabilities.columns.tolist() != list(range(len(columns))):
+                raise InputError(
+                    f"the probabilities have the columns {listed(columns)}, and the classes are "
+                    f"{listed(classes)}. Rename them, or pass an array in the classes' order."
+                )
     array = np.asarray(probabilities, dtype=float)
-    if array.ndim != 2 or array.shape[1] != len(labels) or not len(array):
+    if array.ndim != 2 or array.shape[1] != len(classes) or not len(array):
         raise InputError(
             f"the probabilities have the shape {array.shape}. Give a row for each case, and a "
             "column for each class, as predict_proba does."

@@ -7,11 +7,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import bdtrc
 
 from cscbench.analysis.comparison import BEST
 from cscbench.analysis.selection import select
 from cscbench.analysis.series import current
 from cscbench.arrays import Ints
+from cscbench.costs.decision_step import DecisionStep
+from cscbench.costs.objective import MulticlassObjective
 from cscbench.costs.predictions import KIND_OF_TASK
 from cscbench.data.prediction_file import as_actions, as_label_vectors, read_predictions_file
 from cscbench.errors import InputError, listed, unknown_name
@@ -20,7 +23,7 @@ from cscbench.experiment.cell import Outcome
 from cscbench.experiment.evaluation import scored
 from cscbench.frames import as_pandas
 from cscbench.inputs import note_inputs, noting_inputs
-from cscbench.methods.registry import GROUPS, NAMES
+from cscbench.methods.registry import GROUPS, IGNORE_FEATURES, NAMES
 from cscbench.store.database import open_store
 from cscbench.store.objectives import stored_objective
 from cscbench.store.outputs import Outputs
@@ -29,6 +32,7 @@ from cscbench.store.runs import IMPORT
 from cscbench.store.writing import save_imported
 
 _NOTE = "its predictions were made elsewhere, and imported"
+_BEYOND_CHANCE = 1e-4  # in one split, of which a table has many
 
 
 @noting_inputs()
@@ -105,6 +109,7 @@ def _new_outcomes(
         )
         if trial["task"] == "multiclass":
             values = as_actions(given, objective.actions)
+            _check_limits(objective, tested, values, trial["protocol"], title)
         else:
             values = as_label_vectors(given, objective.dataset.classes)
         _check_prices(objective, tested, cells, outputs)
@@ -146,9 +151,34 @@ def _in_order(
     return given.set_index("row").loc[tested]
 
 
+def _check_limits(
+    objective: MulticlassObjective, tested: Ints, choices: Ints, protocol: str, title: str
+) -> None:
+    """The table's other methods kept these limits, so a method that does not has no place in it."""
+    costs, sizes = objective.costs, objective.sizes(tested)
+    step = DecisionStep.described_in(protocol, costs)
+    used = np.bincount(choices, sizes, len(costs.actions))
+    for action, count in zip(costs.actions, used, strict=True):
+        if count > (share := step.limits.capacity.get(action, 1)) * len(tested) + 1e-6:
+            counted = "" if sizes is None else ", weighted to the class shares"
+            raise InputError(
+                f"the predictions give {action!r} to {count / len(tested):.1%} of the test rows of "
+                f"{title}{counted}, and the table has --capacity {action}={share:g}. Keep it in "
+                "each split, as cscbench.decide does."
+            )
+    for name, rate in step.limits.max_miss.items():
+        missed = step.misses[choices[objective.dataset.y[tested] == step.guarded]]
+        if bdtrc(missed.sum() - 1, len(missed), rate) < _BEYOND_CHANCE:
+            raise InputError(
+                f"the predictions miss {missed.sum()} of the {len(missed)} test rows of {name!r} "
+                f"in {title}, and the table has --max-miss {name}={rate:g}. Keep it, as "
+                "cscbench.decide does."
+            )
+
+
 def _check_prices(objective: Any, tested: Ints, cells: pd.DataFrame, outputs: Outputs) -> None:
     """The stored costs must give a stored method the costs that it paid."""
-    trained = cells[cells["has_predictions"] & (cells["algo"] != "constant")]
+    trained = cells[cells["has_predictions"] & ~cells["algo"].isin(IGNORE_FEATURES)]
     trained = trained[trained["learner"] != IMPORTED]
     if trained.empty and objective.dataset.costs is not None:
         raise InputError(

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -21,9 +20,9 @@ from cscbench.experiment.tuning import OnProgress, no_progress
 from cscbench.frames import as_pandas
 from cscbench.inputs import as_files, note_inputs, noting_inputs
 from cscbench.model import storage
-from cscbench.model.decisions import Request, as_frame, cost_inputs, decide, needs_all_rows
 from cscbench.model.fitting import fit_model
 from cscbench.model.model import Model
+from cscbench.model.predicting import Predictor, as_frame
 from cscbench.model.trust import Trust
 from cscbench.option_types import as_list, given, takes
 from cscbench.options import FIT, PREDICT, PredictOptions
@@ -112,33 +111,32 @@ def predicted_pieces(
         said = _SAID_BY_FILE.setdefault((path.resolve(), path.stat().st_mtime_ns), set())
     spec = None if wanted.cost is None else load_cost(wanted.cost, wanted.reading.decimal)
     limits = Limits.of(wanted.capacity, None, wanted.class_shares)
-    request = Request(None, limits, wanted.one_at_a_time, wanted.probabilities)
+    predictor = Predictor(model, spec, limits, wanted.one_at_a_time, wanted.probabilities)
 
     for note in spec.notes if spec else ():
         log.warning("%s", note)
-    inputs, whole = cost_inputs(model, spec), needs_all_rows(model, request)
+    inputs, whole = predictor.cost_inputs, predictor.needs_all_rows
     pieces = read_new_rows(data, model.schema, wanted.reading, wanted.keep, inputs, whole, said)
     has_warned = False
-    for number, rows in enumerate(pieces):
+    for rows in pieces:
         for note in rows.notes:
             log.warning("%s: %s", rows.source, note)
         try:
-            asked = replace(request, inputs=rows.inputs, is_first=number == 0)
-            decisions = decide(model, rows.features, spec, rows.columns, asked)
+            predictions = predictor.predict(rows.features, rows.columns, rows)
         except (InputError, Unsuitable):
             raise
         except Exception as error:
             raise InputError(
                 f"{model.card.algo} failed on {rows.source}: {type(error).__name__}: {error}"
             ) from error
-        if decisions.caveat and not has_warned:
+        if predictions.caveat and not has_warned:
             has_warned = True
-            log.warning("%s: %s", model.card.algo, decisions.caveat)
+            log.warning("%s: %s", model.card.algo, predictions.caveat)
         if model.card.synthetic and _SYNTHETIC not in said:
             said.add(_SYNTHETIC)
             log.warning(_SYNTHETIC)
-        frame = as_frame(decisions, rows.kept, model.card.classes)
-        if (class_type := model.schema.style.class_type) and "action" in decisions.by_kind:
+        frame = as_frame(predictions, rows.kept, model.card.classes)
+        if (class_type := model.schema.style.class_type) and "action" in predictions.by_kind:
             frame["prediction"] = as_given(frame["prediction"], class_type)
         if rows.outside is not None:
             frame = frame.rename(columns={OUTSIDE: f"input_{OUTSIDE}"})

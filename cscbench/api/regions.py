@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from cscbench.arrays import Floats
+from cscbench.costs.objective import MulticlassObjective
 from cscbench.data.dataset import Dataset
 from cscbench.errors import InputError, listed, unknown_name
 from cscbench.experiment.cell import Cell, Trial
@@ -30,7 +31,7 @@ def decision_regions(experiment: Experiment, features: Sequence[str] = ()) -> De
     trial = _only_trial(cells)
     dataset = _two_features(trial.problem.dataset, features)
     trial = replace(trial, problem=replace(trial.problem, dataset=dataset))
-    assert trial.objective is not None
+    assert isinstance(trial.objective, MulticlassObjective)
 
     points = dataset.features[trial.split.train]
     known = ~np.isnan(points).any(axis=1)
@@ -40,14 +41,14 @@ def decision_regions(experiment: Experiment, features: Sequence[str] = ()) -> De
     grid = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
 
     contenders = [cell.contender for cell in cells]
-    contenders = [c for c in contenders if c.entry.name != "constant"] or contenders
+    contenders = [c for c in contenders if not c.entry.ignores_features] or contenders
     contenders.sort(key=lambda contender: not contender.entry.cost_blind)
     return DecisionRegions(
         dataset.name,
         trial.problem.cost_name,
         dataset.synthetic,
         features=tuple(column.name for column in dataset.columns),
-        actions=trial.objective.definition["actions"],
+        actions=trial.objective.actions,
         points=points[known],
         truth=dataset.y[trial.split.train][known],
         xs=xs,
@@ -62,9 +63,9 @@ def _only_trial(cells: list[Cell]) -> Trial:
         raise InputError("regions show one data set under one cost. Name one --data and --cost.")
     if trial.problem.dataset.task != "multiclass":
         raise InputError(f"{trial.problem.dataset.name} is multilabel. Choose --data with classes.")
-    costs = trial.objective.definition if trial.objective else {}
-    varies = "formulas" in costs and costs["matrix"] is None
-    if varies or "answers" in costs or trial.protocol.limits or trial.problem.dataset.policy:
+    costs = trial.objective.costs if isinstance(trial.objective, MulticlassObjective) else None
+    is_plain = costs is None or (costs.actions_are_classes and not costs.varies_by_row)
+    if not is_plain or trial.protocol.limits or trial.problem.dataset.policy:
         raise InputError(
             "regions show classes that depend on two features alone. Leave out formulas with "
             "columns, decisions that are not classes, limits and --policy."
@@ -110,16 +111,13 @@ def _regions(trial: Trial, contender: Contender, grid: Floats) -> MethodRegions:
     rows = trial.split.test
     X = trained.encoder.transform(trial.problem.dataset.features[rows])
     tested = trained.predict(X, trial.objective, rows)
-    assert trained.decider is not None
     return MethodRegions(
         contender.entry.name,
         contender.learner,
         contender.variant,
         contender.label,
         contender.entry.cost_blind,
-        choices=trained.decider.own_choices(trained.model, trained.encoder.transform(grid)).reshape(
-            RESOLUTION, -1
-        ),
+        choices=trained.method.own_actions(trained.encoder.transform(grid)).reshape(RESOLUTION, -1),
         test_cost=float(trial.objective.losses(rows, tested).mean()),
         error=float(trial.objective.errors(rows, tested).mean()),
     )

@@ -23,12 +23,12 @@ def names_in(spec: CostSpec) -> tuple[tuple[str, ...], tuple[str, ...]]:
 def costliest_mistakes(
     matrix: Floats, classes: Sequence[str], actions: Sequence[str], count: int = 3
 ) -> list[str]:
-    has_decisions = tuple(actions[: len(classes)]) != tuple(classes)
-    right = matrix.argmin(axis=1) if has_decisions else range(len(matrix))
+    has_custom_actions = tuple(actions[: len(classes)]) != tuple(classes)
+    right = matrix.argmin(axis=1) if has_custom_actions else range(len(matrix))
     order = np.argsort(-matrix, axis=None, kind="stable")[: count + len(matrix)]
     cells = zip(*np.unravel_index(order, matrix.shape), strict=True)
     return [
-        f"{'deciding' if has_decisions else 'predicting'} {actions[k]!r} when the truth is "
+        f"{'deciding' if has_custom_actions else 'predicting'} {actions[k]!r} when the truth is "
         f"{classes[y]!r} costs {matrix[y, k]:.10g}"
         for y, k in cells
         if k != right[y]
@@ -44,7 +44,9 @@ def warnings_about(spec: CostSpec) -> list[str]:
     warnings = []
     if not regrets.any():
         warnings.append(f"{spec.source}: every prediction costs the same, so nothing can be won.")
-    if odd := [actions[y] for y in np.flatnonzero(regrets.diagonal()) if not spec.has_decisions]:
+    if odd := [
+        actions[y] for y in np.flatnonzero(regrets.diagonal()) if not spec.has_custom_actions
+    ]:
         warnings.append(
             f"{spec.source}: when the truth is {listed(odd)}, the right answer is not the "
             "cheapest, so a method may rightly avoid it."

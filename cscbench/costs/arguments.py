@@ -1,87 +1,64 @@
 """Turn every accepted form of an estimator's cost arguments into one form."""
 
-import warnings
-from dataclasses import dataclass
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from cscbench.arrays import Array, Floats, Ints
+from cscbench.costs.costs import Costs
 from cscbench.costs.named_matrix import by_truth, is_named
-from cscbench.errors import listed
+from cscbench.errors import InputError, listed
 
 # Costs that differ by less than this share are equal: well above the rounding in `normalised`.
 TOLERANCE = 1e-9
 _BITS_KEPT = 34
 
 
-@dataclass(frozen=True)
-class CostTable:
-    """Names for the rows and columns of costs, and the matrix if there is one."""
+def costs_of(cost_matrix: Any, classes: Any, extra_actions: Any, seen: Array) -> Costs:
+    """Read ``cost_matrix=``, ``classes=`` and ``actions=``; ``seen`` are the labels in y."""
+    if is_named(cost_matrix):
+        # A data frame names its own rows and columns, in any order.
+        cost_matrix = by_truth(cost_matrix, "cost_matrix")
+        classes = list(cost_matrix.index) if classes is None else list(classes)
+        if extra_actions is None:
+            extra_actions = [name for name in cost_matrix.columns if name not in classes]
+        cost_matrix = _by_name(cost_matrix, classes, [*classes, *extra_actions])
+    class_names = seen if classes is None else np.asarray(classes)
+    if class_names.ndim != 1:
+        raise ValueError("classes must be a flat list of labels")
+    costs = Costs(class_names, _joined(class_names, extra_actions))
+    if len(set(costs.actions.tolist())) < len(costs.actions):
+        raise ValueError(f"classes and actions must all differ, got {listed(costs.actions)}")
+    return costs if cost_matrix is None else costs.with_matrix(cost_matrix)
 
-    classes: Array
-    actions: Array  # the classes, then any extra actions
-    matrix: Floats | None  # (K, A), rows = truth
 
-    @classmethod
-    def of(cls, cost_matrix: Any, classes: Any, extra_actions: Any, seen: Array) -> "CostTable":
-        """Read ``cost_matrix=``, ``classes=`` and ``actions=``; ``seen`` are the labels in y."""
-        if is_named(cost_matrix):
-            # A data frame names its own rows and columns, in any order.
-            cost_matrix = by_truth(cost_matrix, "cost_matrix")
-            classes = list(cost_matrix.index) if classes is None else list(classes)
-            if extra_actions is None:
-                extra_actions = [name for name in cost_matrix.columns if name not in classes]
-            cost_matrix = _by_name(cost_matrix, classes, [*classes, *extra_actions])
-        class_names = seen if classes is None else np.asarray(classes)
-        if class_names.ndim != 1:
-            raise ValueError("classes must be a flat list of labels")
-        table = cls(class_names, _joined(class_names, extra_actions), None)
-        if len(set(table.actions.tolist())) < len(table.actions):
-            raise ValueError(f"classes and actions must all differ, got {listed(table.actions)}")
-        if cost_matrix is None:
-            return table
-        matrix = table._checked("cost_matrix", cost_matrix, len(class_names), "class")
-        return cls(table.classes, table.actions, matrix)
+def classes_in_order(y: Any, seen: Array, cost_matrix: Any = None) -> Array:
+    """The order of costs that have no names: that of an ordered Categorical, or else sorted."""
+    dtype = getattr(y, "dtype", None)
+    if not getattr(dtype, "ordered", False):
+        return seen
+    order = np.array(dtype.categories.tolist())  # type: ignore[union-attr]
+    if np.ndim(cost_matrix) == 2 and len(cost_matrix) == len(order):
+        return order
+    return order[np.isin(order, seen)]
 
-    def per_example(self, y: Ints, costs: Any = None) -> Floats:
-        """The (N, A) costs: those given, or else the matrix's rows, or else 0/1 costs."""
-        if costs is not None and self.matrix is not None:
-            raise ValueError("pass either cost_matrix= or costs=, not both")
-        if costs is not None:
-            return self.checked_costs(costs, len(y))
-        if self.matrix is not None:
-            return self.matrix[y]
-        if len(self.actions) > len(self.classes):
-            raise ValueError("actions= needs their costs: pass cost_matrix= or costs=")
-        return (y[:, None] != np.arange(len(self.classes))).astype(float)
 
-    def checked_costs(self, costs: Any, n_examples: int) -> Floats:
-        if hasattr(costs, "columns"):
-            names, actions = list(map(str, costs.columns)), list(map(str, self.actions))
-            if sorted(names) == sorted(actions):
-                costs = np.asarray(costs)[:, [names.index(action) for action in actions]]
-            elif list(costs.columns) != list(range(len(names))):
-                raise ValueError(
-                    f"costs has the columns {listed(names)}, expected {listed(actions)}. Rename "
-                    "them, or pass an array with its columns in that order."
-                )
-        return self._checked("costs", costs, n_examples, "example")
+def check_indexes(**given: Any) -> None:
+    """Rows are paired by position, so refuse pandas objects whose labels pair them otherwise.
 
-    def _checked(self, name: str, costs: Any, n_rows: int, row: str) -> Floats:
-        try:
-            array = np.array(costs, dtype=np.float64)
-        except (TypeError, ValueError) as error:
-            raise ValueError(f"{name} takes rows of numbers, or a data frame ({error})") from None
-        if array.shape != (n_rows, len(self.actions)):
-            raise ValueError(
-                f"{name} has shape {array.shape}, expected {(n_rows, len(self.actions))}: a row "
-                f"per {row}, and a column for each of {listed(self.actions)}. If y lacks some "
-                "class, name them all in classes=; name columns that are not classes in actions=."
+    Sorting them would be a guess: after ``reset_index``, it is the positions that are right.
+    """
+    indexes = [(name, value.index) for name, value in given.items() if hasattr(value, "iloc")]
+    for (first, one), (second, other) in combinations(indexes, 2):
+        if len(one) != len(other) or one.equals(other):
+            continue
+        if one.isin(other).all() or "i" not in (one.dtype.kind, other.dtype.kind):
+            raise InputError(
+                f"{first} and {second} have different indexes, so it is not clear which rows "
+                f"belong together. To pair them by index, pass {second}.loc[{first}.index]; by "
+                f"position, {second}.set_axis({first}.index)."
             )
-        if not np.isfinite(array).all():
-            raise ValueError(f"{name} must be finite; give even the worst mistake a price")
-        return array
 
 
 def positions(labels: Array, names: Array) -> Ints:
@@ -113,30 +90,6 @@ def _kind(label: Any) -> str:
     return {str: "text", bool: "a boolean"}.get(type(label), "a number")
 
 
-def warn_of_order(y: Any, cost_matrix: Any, classes: Any, costs: Any, X: Any = None) -> None:
-    """pandas knows orders that are not followed here, as they are not in scikit-learn."""
-    dtype, given = getattr(y, "dtype", None), costs if cost_matrix is None else cost_matrix
-    is_positional = classes is None and given is not None and not is_named(given)
-    if is_positional and getattr(dtype, "ordered", False):
-        order = y.dtype.categories.tolist()
-        if order != sorted(order):
-            warnings.warn(
-                f"the costs are read in the sorted order {listed(sorted(order))}, not in y's own. "
-                f"For that, pass classes={order!r}",
-                stacklevel=3,
-            )
-    for name, other in (("X", X), ("y", y)):
-        if not (hasattr(costs, "iloc") and hasattr(other, "iloc")):
-            continue
-        if not costs.index.equals(other.index) and costs.index.isin(other.index).all():
-            warnings.warn(
-                f"costs and {name} have the same index in different orders, and rows are matched "
-                f"by position. To match them by index, pass costs.loc[{name}.index]",
-                stacklevel=3,
-            )
-            return
-
-
 def normalised(costs: Floats) -> tuple[Floats, float]:
     """Take each row's minimum off, and divide by the mean non-zero entry, which is also returned.
 
@@ -149,10 +102,15 @@ def normalised(costs: Floats) -> tuple[Floats, float]:
     if largest == 0:
         return regrets, 1.0
     # The last bits depend on the unit, and would decide a tree's tied splits: round them off.
-    mantissas, exponents = np.frexp(regrets / largest)
-    regrets = np.ldexp(np.rint(mantissas * 2.0**_BITS_KEPT), exponents - _BITS_KEPT)
+    regrets = rounded(regrets / largest)
     mean = regrets.sum() / np.count_nonzero(regrets)
     return regrets / mean, float(largest * mean)
+
+
+def rounded(values: Floats) -> Floats:
+    """Without the last bits, which rounding errors sway."""
+    mantissas, exponents = np.frexp(values)
+    return np.ldexp(np.rint(mantissas * 2.0**_BITS_KEPT), exponents - _BITS_KEPT)
 
 
 def _joined(classes: Array, extra_actions: Any) -> Array:
@@ -169,4 +127,9 @@ def _by_name(frame: Any, rows: list[Any], columns: list[Any]) -> Any:
     missing += [name for name in columns if name not in frame.columns]
     if missing:
         raise ValueError(f"cost_matrix lacks a row or a column for {listed(missing)}")
-    return frame.loc[rows, columns]
+    # Not by .loc, which takes the names True and False for a mask.
+    places = (
+        [list(axis).index(name) for name in names]
+        for axis, names in ((frame.index, rows), (frame.columns, columns))
+    )
+    return frame.to_numpy()[np.ix_(*places)]

@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,11 +12,11 @@ import numpy as np
 from cscbench.arrays import Floats
 from cscbench.costs import matrices
 from cscbench.costs.advice import names_in
-from cscbench.costs.criteria import NAMED, Criterion, as_criterion
-from cscbench.costs.formulas import Formulas
+from cscbench.costs.costs import Costs
+from cscbench.costs.criteria import Criterion, as_criterion
 from cscbench.costs.gains import check_direction
 from cscbench.costs.label_prices import has_prices, priced_hamming
-from cscbench.costs.objective import ActionCosts, LabelCosts, Objective
+from cscbench.costs.objective import MulticlassObjective, MultilabelObjective, Objective
 from cscbench.costs.spec import CostSpec
 from cscbench.data.dataset import Dataset
 from cscbench.data.table import Table, in_natural_order
@@ -25,16 +25,6 @@ from cscbench.hashing import digest
 
 MAX_COST = 1e100  # so that variances stay finite
 _ABOUT_DECISIONS = "an error is any decision but the one that is cheapest for the true class"
-
-
-@dataclass(frozen=True)
-class BoundCost:
-    name: str
-    fingerprint: str
-    kind: str  # class-dependent, row-dependent, per-example, criterion or pooled
-    draw: Callable[[int], Objective]  # from a split's seed, which only the random kind uses
-    explanation: str = ""  # how the spec was applied, where the reader could not know
-    headline: str = "cost"  # the metric that tables show
 
 
 class Classes(NamedTuple):
@@ -47,17 +37,11 @@ class Classes(NamedTuple):
     test_only: tuple[str, ...] = ()  # unless an order is declared, these come last
 
 
-class CostMatrix(NamedTuple):
-    actions: tuple[str, ...]
-    values: Any  # (K, A) floats, or None if each row has its own
-    explanation: str = ""
-    experts: Mapping[str, Floats] = {}
-    named: tuple[str, ...] = ()  # the classes that the spec names, in its order
-    formulas: Formulas | None = None  # in the same order
+def bind(spec: CostSpec, dataset: Dataset, seed: int = 0) -> Objective:
+    """Raises ``Unsuitable`` if the two are of different tasks, ``InputError`` if they clash.
 
-
-def bind(spec: CostSpec, dataset: Dataset) -> BoundCost:
-    """Raises ``Unsuitable`` if the two are of different tasks, ``InputError`` if they clash."""
+    Only the random kind uses ``seed``, which is a split's.
+    """
     check_task(spec, dataset.name, dataset.task)
     if answers := [name for name in spec.cost_inputs if name in dataset.answer_columns]:
         remedy = "Each row of the matrix is for one class already; if that column is not the "
@@ -66,49 +50,50 @@ def bind(spec: CostSpec, dataset: Dataset) -> BoundCost:
             f"{spec.source}: a formula uses {answers[0]!r}, which is the answer, and so is not "
             f"known when deciding. {remedy if spec.formulas else 'Use other columns.'}"
         )
-    cost = _FROM_ROWS.get(spec.kind, _from_classes)(spec, dataset)
-    is_default = any(dataset.name == Path(name).stem for name in spec.default_data)
-    notes = [cost.explanation, spec.data_note * is_default]
-    return replace(cost, explanation="; ".join(filter(None, notes)))
+    objective: MulticlassObjective | MultilabelObjective
+    if spec.kind == "criterion":
+        objective = _criterion(spec, dataset)
+    elif spec.kind == "columns":
+        objective = _columns(spec, dataset)
+    elif spec.kind == "random":
+        objective = _random(spec, dataset, seed)
+    else:
+        objective = _from_classes(spec, dataset)
+    if any(dataset.name == Path(name).stem for name in spec.default_data):
+        return replace(objective, explanation=_joined(objective.explanation, spec.data_note))
+    return objective
 
 
-def _from_classes(spec: CostSpec, dataset: Dataset) -> BoundCost:
+def fingerprint(spec: CostSpec, objective: Objective) -> str:
+    """A hash of what the cost means. That of a Python function holds only for one data set."""
+    if spec.task == "multiclass":
+        return spec.fingerprint
+    return ("function:" if spec.function else "") + digest(objective.to_json())
+
+
+def _joined(*notes: str) -> str:
+    return "; ".join(filter(None, notes))
+
+
+def _from_classes(spec: CostSpec, dataset: Dataset) -> MulticlassObjective:
     trained = set(dataset.y[dataset.own_rows].tolist())
     test_only = tuple(name for k, name in enumerate(dataset.classes) if k not in trained)
     classes = Classes(
         dataset.name, dataset.classes, dataset.declared_classes, dataset.ordered, test_only
     )
-    actions, matrix, explanation, experts, named, formulas = matrix_for(spec, classes)
-    objective = ActionCosts(
-        dataset,
-        actions,
-        matrix,
-        experts,
-        spec.expert_weights,
-        named,
-        formulas=formulas,
-        unit=spec.unit,
-    )
-    if formulas and matrix is None:
-        objective = replace(objective, by_row=_row_matrices(spec, formulas, dataset, actions))
-        explanation = "; ".join(filter(None, [explanation, "each row has its own matrix"]))
-    if spec.has_decisions:
-        explanation = "; ".join(filter(None, [explanation, _ABOUT_DECISIONS]))
-    kind = "row-dependent" if matrix is None else "class-dependent"
-    return BoundCost(spec.name, spec.fingerprint, kind, lambda _: objective, explanation)
-
-
-def _row_matrices(
-    spec: CostSpec, formulas: Formulas, dataset: Dataset, actions: tuple[str, ...]
-) -> Floats:
-    known = dataset.file_columns
-    matrices = formulas.matrices(
-        dataset.inputs, dataset.classes, actions, spec.source, known, "training"
-    )
-    _check_size(spec, matrices)
-    if not spec.has_decisions:
-        check_direction(matrices[dataset.own_rows].mean(axis=0), spec.source, spec.entries)
-    return matrices
+    costs, explanation = resolve(spec, classes)
+    named = _row_names(spec, classes) if _FROM_CLASSES[spec.kind] is _matrix else ()
+    by_row = None
+    if costs.varies_by_row:
+        by_row = costs.matrices(dataset.inputs, spec.source, dataset.file_columns, "training")
+        _check_size(spec, by_row)
+        if not spec.has_custom_actions:
+            check_direction(by_row[dataset.own_rows].mean(axis=0), spec.source, spec.entries)
+        explanation = _joined(explanation, "each row has its own matrix")
+    if spec.has_custom_actions:
+        explanation = _joined(explanation, _ABOUT_DECISIONS)
+    objective = MulticlassObjective(dataset, costs, explanation, named, by_row)
+    return objective.trained_on(dataset.own_rows)
 
 
 def check_task(spec: CostSpec, owner: str, task: str) -> None:
@@ -116,15 +101,17 @@ def check_task(spec: CostSpec, owner: str, task: str) -> None:
         raise Unsuitable(f"{spec.name} is a {spec.task} cost, and {owner} is {task}")
 
 
-def matrix_for(spec: CostSpec, classes: Classes) -> CostMatrix:
+def resolve(spec: CostSpec, classes: Classes) -> tuple[Costs, str]:
+    """The costs for these classes, and how the spec was applied, where a reader could not know."""
     if spec.kind not in _FROM_CLASSES:
         raise InputError(
             f"{spec.source}: --cost needs one fixed matrix here, such as a cost sheet."
         )
-    matrix = _FROM_CLASSES[spec.kind](spec, classes)
-    if matrix.values is not None:
-        _check_size(spec, matrix.values)
-    return matrix
+    costs, explanation = _FROM_CLASSES[spec.kind](spec, classes)
+    if costs.matrix is not None:
+        _check_size(spec, costs.matrix)
+        costs = costs.with_right_actions(costs.matrix)
+    return replace(costs, unit=spec.unit, expert_weights=spec.expert_weights), explanation
 
 
 def criterion_for(
@@ -143,34 +130,31 @@ def _check_size(spec: CostSpec, costs: Floats) -> None:
         raise InputError(f"{spec.source}: a cost is beyond {MAX_COST:g}. Use a larger unit.")
 
 
-def _columns(spec: CostSpec, dataset: Dataset) -> BoundCost:
+def _columns(spec: CostSpec, dataset: Dataset) -> MulticlassObjective:
     if dataset.costs is None:
         raise InputError(
             f"{dataset.name} has no per-example costs. Name their columns with --cost-columns."
         )
     _check_size(spec, dataset.costs)
-    objective = ActionCosts(dataset, dataset.classes, None, unit=spec.unit)
-    explanation = "each example has its own costs"
-    return BoundCost(spec.name, spec.fingerprint, "per-example", lambda _: objective, explanation)
+    costs = Costs(dataset.classes, dataset.classes, unit=spec.unit)
+    return MulticlassObjective(dataset, costs, "each example has its own costs")
 
 
-def _random(spec: CostSpec, dataset: Dataset) -> BoundCost:
+def _random(spec: CostSpec, dataset: Dataset, seed: int) -> MulticlassObjective:
     sizes = np.bincount(dataset.y[dataset.own_rows], minlength=len(dataset.classes))
     if empty := [name for name, size in zip(dataset.classes, sizes, strict=True) if not size]:
         raise InputError(
             f"{spec.source}: this cost is drawn from the sizes of the classes, and {dataset.name} "
             f"has no rows of {listed(empty)} outside a test file. Choose another cost."
         )
-
-    def draw(seed: int) -> Objective:
-        matrix = matrices.semi_real(sizes, spec.settings["scale"], np.random.default_rng(seed))
-        return ActionCosts(dataset, dataset.classes, matrix)
-
+    matrix = matrices.semi_real(sizes, spec.settings["scale"], np.random.default_rng(seed))
     explanation = "each split draws its own matrix, which all methods share"
-    return BoundCost(spec.name, spec.fingerprint, "class-dependent", draw, explanation)
+    return MulticlassObjective(
+        dataset, Costs(dataset.classes, dataset.classes, matrix), explanation
+    )
 
 
-def _zero_one(spec: CostSpec, classes: Classes) -> CostMatrix:
+def _zero_one(spec: CostSpec, classes: Classes) -> tuple[Costs, str]:
     reject = spec.settings.get("reject")
     actions = classes.names
     if reject is not None:
@@ -178,10 +162,10 @@ def _zero_one(spec: CostSpec, classes: Classes) -> CostMatrix:
         while name in actions:
             name += " (action)"
         actions += (name,)
-    return CostMatrix(actions, matrices.zero_one(len(classes.names), reject))
+    return Costs(classes.names, actions, matrices.zero_one(len(classes.names), reject)), ""
 
 
-def _distance(spec: CostSpec, classes: Classes) -> CostMatrix:
+def _distance(spec: CostSpec, classes: Classes) -> tuple[Costs, str]:
     values = _as_numbers(classes.names)
     wanted = spec.settings.get("distance")
     if values is None and wanted == "value":
@@ -197,7 +181,7 @@ def _distance(spec: CostSpec, classes: Classes) -> CostMatrix:
         values = np.array([order.index(name) for name in classes.names], dtype=float)
         explanation = f"distances are between ranks, in the order {' < '.join(order)}"
     matrix = matrices.distances(values, 1 if spec.kind == "absolute" else 2)
-    return CostMatrix(classes.names, matrix, explanation)
+    return Costs(classes.names, classes.names, matrix), explanation
 
 
 def _order_of(spec: CostSpec, classes: Classes) -> Sequence[str]:
@@ -224,7 +208,7 @@ def _as_numbers(names: Sequence[str]) -> Floats | None:
     return np.array(values) if distinct and np.isfinite(values).all() else None
 
 
-def _matrix(spec: CostSpec, classes: Classes) -> CostMatrix:
+def _matrix(spec: CostSpec, classes: Classes) -> tuple[Costs, str]:
     names = _row_names(spec, classes)
     if clash := [name for name in spec.extra_actions if name in names]:
         raise InputError(
@@ -238,13 +222,13 @@ def _matrix(spec: CostSpec, classes: Classes) -> CostMatrix:
     experts = {name: matrix[entries] for name, matrix in spec.experts.items()}
 
     notes = [f"matched by position to {listed(names, 30)}"] if spec.by_position else []
-    if unseen and not spec.has_decisions:
+    if unseen and not spec.has_custom_actions:
         notes.append(f"no row is of class {listed(unseen)}, which can still be predicted")
     formulas = spec.formulas and replace(
         spec.formulas, entries=np.array(spec.formulas.entries)[entries].tolist()
     )
     values = None if spec.matrix is None else spec.matrix[entries]
-    return CostMatrix(actions, values, "; ".join(notes), experts, names, formulas)
+    return Costs(classes.names, actions, values, formulas, experts=experts), _joined(*notes)
 
 
 def _row_names(spec: CostSpec, classes: Classes) -> tuple[str, ...]:
@@ -280,27 +264,19 @@ def _spelt_as(classes: Sequence[str], names: tuple[str, ...]) -> tuple[str, ...]
     return respelt if len(set(respelt)) == len(names) else names
 
 
-def _criterion(spec: CostSpec, dataset: Dataset) -> BoundCost:
+def _criterion(spec: CostSpec, dataset: Dataset) -> MultilabelObjective:
     criterion = criterion_for(spec, dataset.classes, dataset.inputs, dataset.file_columns)
     definition = spec.settings
     if spec.function is not None:
         if criterion.is_by_row:
             raise InputError("give each row's prices as columns, in a cost spec that names them.")
         definition = {"function": criterion.name, "behaviour": _behaviour(criterion, dataset)}
-    objective = LabelCosts(dataset, criterion, definition)
-
-    weighted = dataset.weights is not None
-    is_named = any(criterion is named for named in NAMED.values())
-    notes = ["row weights scale the validation and test costs, not the training"] * weighted
-    notes += ["each row has its own prices"] * bool(spec.cost_inputs)
-    return BoundCost(
-        spec.name,
-        ("function:" if spec.function else "") + digest(dict(definition)),
-        "pooled" if criterion.is_pooled else "criterion",
-        lambda _: objective,
-        "; ".join(notes),
-        headline=criterion.name if is_named and not weighted else "cost",
-    )
+    notes = []
+    if dataset.weights is not None:
+        notes.append("row weights scale the validation and test costs, not the training")
+    if spec.cost_inputs:
+        notes.append("each row has its own prices")
+    return MultilabelObjective(dataset, criterion, definition, _joined(*notes))
 
 
 def _behaviour(criterion: Any, dataset: Dataset) -> str:
@@ -319,4 +295,3 @@ _FROM_CLASSES = {
     "squared": _distance,
     "zero-one": _zero_one,
 }
-_FROM_ROWS = {"random": _random, "columns": _columns, "criterion": _criterion}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cscbench.arrays import Floats, Ints
+from cscbench.arrays import Array, Floats, Ints
 from cscbench.costs.arguments import TOLERANCE
 
 
@@ -12,5 +12,9 @@ def cheapest(costs: Floats) -> Ints:
     >>> cheapest(np.array([[0.1 + 0.2, 0.3, 1.0], [2.0, 1.0, 3.0]]))
     array([0, 1])
     """
+    return is_cheapest(costs).argmax(axis=-1)
+
+
+def is_cheapest(costs: Floats) -> Array:
     lowest = costs.min(axis=-1, keepdims=True)
-    return (costs <= lowest + TOLERANCE * np.abs(lowest)).argmax(axis=-1)
+    return costs <= lowest + TOLERANCE * np.abs(lowest)

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from cscbench.costs.advice import warnings_about
-from cscbench.costs.arguments import CostTable
+from cscbench.costs.arguments import costs_of
+from cscbench.costs.costs import Costs
 from cscbench.costs.criteria import as_criterion
 from cscbench.costs.gains import check_direction
 from cscbench.costs.named_matrix import by_truth, is_named
@@ -55,12 +56,12 @@ def matrix_spec(matrix: Any, name: str = "matrix") -> CostSpec:
     spec = CostSpec(name, where, "matrix", by_position=not is_named(matrix))
     if not spec.by_position:
         matrix = by_truth(matrix, where).rename_axis(index="truth", columns="prediction")
-        spec = replace(spec, has_decisions=not matrix.index.isin(matrix.columns).any())
+        spec = replace(spec, has_custom_actions=not matrix.index.isin(matrix.columns).any())
     try:
-        if spec.has_decisions:
-            table = CostTable(matrix.index, matrix.columns, np.asarray_chkfinite(matrix, float))
+        if spec.has_custom_actions:
+            table = Costs(matrix.index, matrix.columns, np.asarray_chkfinite(matrix, float))
         else:
-            table = CostTable.of(matrix, None, None, np.arange(len(matrix)))
+            table = costs_of(matrix, None, None, np.arange(len(matrix)))
     except ValueError as error:
         raise InputError(
             f"{where} needs a row and a column of numbers for each class. Only a data frame can "
@@ -75,7 +76,7 @@ def matrix_spec(matrix: Any, name: str = "matrix") -> CostSpec:
     if not spec.by_position:
         extra = tuple(name for name in actions if name not in classes)
         spec = replace(spec, classes=classes, extra_actions=extra)
-    if not spec.has_decisions:
+    if not spec.has_custom_actions:
         check_direction(table.matrix, where, None, "If so, pass them with a minus sign.")
     return replace(spec, notes=tuple(warnings_about(spec)))
 
@@ -108,6 +109,6 @@ def load_cost(source: Any, decimal: str | None = None) -> CostSpec:
     spec = _READERS[path.suffix.lower()](path, decimal)
     if source in specs:
         spec = replace(spec, source=spec.name)
-    if spec.matrix is not None and not spec.has_decisions:
+    if spec.matrix is not None and not spec.has_custom_actions:
         check_direction(spec.matrix, spec.source, spec.entries)
     return replace(spec, notes=(*spec.notes, *warnings_about(spec)))

@@ -1,16 +1,18 @@
-"""The resolved costs of one split: all that the runner needs to know about a task."""
+"""Costs applied to the rows of a data set: all that the runner needs to know about a task."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Protocol, Self
 
 import numpy as np
 
 from cscbench.arrays import Array, Floats, Ints
-from cscbench.costs.criteria import STANDARD, Criterion, PricedHamming
-from cscbench.costs.formulas import Formulas
+from cscbench.costs.class_shares import ratios
+from cscbench.costs.costs import Costs, class_mean_costs
+from cscbench.costs.criteria import NAMED, STANDARD, Criterion, PricedHamming
 from cscbench.costs.label_prices import mean_prices, of_rows
+from cscbench.costs.limits import Limits
 from cscbench.data.dataset import Dataset
 
 
@@ -18,11 +20,28 @@ class Objective(Protocol):
     """``rows`` index the data set, and ``predictions`` has one entry for each of them."""
 
     @property
-    def definition(self) -> Mapping[str, Any]:
+    def kind(self) -> str:
+        """class-dependent, row-dependent, per-example, criterion or pooled."""
+
+    @property
+    def explanation(self) -> str:
+        """How the spec was applied, where the reader could not know."""
+
+    @property
+    def headline(self) -> str:
+        """The metric that tables show."""
+
+    def to_json(self) -> dict[str, Any]:
         """What the store keeps, and hashes, to tell these costs from any others."""
 
     def trained_on(self, rows: Ints) -> Self:
         """With all that only a split's training rows may settle."""
+
+    def weighted_to(self, limits: Limits, rows: Ints) -> Self:
+        """So that these rows count as they would under any given class shares."""
+
+    def sizes(self, rows: Ints) -> Floats | None:
+        """The rows that each then stands for, if not 1."""
 
     def estimator_params(self) -> dict[str, Any]:
         """The constructor arguments that tell a method of these costs."""
@@ -39,45 +58,48 @@ class Objective(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class ActionCosts:
-    """Multiclass costs: a (classes, actions) matrix for each row.
-
-    It is one fixed ``matrix``, or they are given ``by_row``, or only the true class's row of each
-    is known, as the data's own costs. Predictions are positions in ``actions``.
-    """
+class MulticlassObjective:
+    """Predictions are positions in ``actions``."""
 
     dataset: Dataset
-    actions: tuple[str, ...]  # the data's classes and then any extra actions, or else decisions
-    matrix: Floats | None
-    experts: Mapping[str, Floats] = field(default_factory=dict)
-    expert_weights: Mapping[str, float] = field(default_factory=dict)
+    costs: Costs
+    explanation: str = ""
     named: tuple[str, ...] = ()  # the classes that the spec names, in its order
-    by_row: Floats | None = None  # (N, K, A)
-    formulas: Formulas | None = None
-    unit: str = ""
-    mean: Floats | None = None  # for each class, the mean of its training rows' costs
+    by_row: Floats | None = None  # (N, K, A), if the costs vary by row
+    mean: Floats | None = None  # then, for each class, the mean of its training rows' costs
+    headline: str = "cost"
 
     @property
-    def has_decisions(self) -> bool:
-        return self.actions[: len(self.dataset.classes)] != self.dataset.classes
+    def actions(self) -> tuple[str, ...]:
+        return self.costs.actions
 
-    @cached_property
-    def answers(self) -> Ints:
-        """The action for each answer of a method: first for each class, and then the others."""
-        if not self.has_decisions:
-            return np.arange(len(self.actions))
-        return answers_for(np.asarray(self.matrix if self.mean is None else self.mean))
+    @property
+    def kind(self) -> str:
+        if not self.costs.has_matrices:
+            return "per-example"
+        return "row-dependent" if self.costs.varies_by_row else "class-dependent"
+
+    def to_json(self) -> dict[str, Any]:
+        return self.costs.to_json()
 
     def trained_on(self, rows: Ints) -> Self:
         if self.by_row is None:
             return self
-        y, costs = self.dataset.y[rows], self.by_row[rows]
-        each = (costs[y == k, k] if k in y else costs[:, k] for k in range(costs.shape[1]))
-        return replace(self, mean=np.array([own.mean(axis=0) for own in each]))
+        mean = class_mean_costs(self.by_row[rows], self.dataset.y[rows])
+        return replace(self, costs=self.costs.with_right_actions(mean), mean=mean)
+
+    def weighted_to(self, limits: Limits, rows: Ints) -> Self:
+        weights = []
+        if limits.class_shares:
+            counts = np.bincount(self.dataset.y[rows], minlength=len(self.costs.classes))
+            weights = ratios(limits.shares_of(self.costs.classes), counts / len(rows)).tolist()
+        return replace(self, costs=replace(self.costs, test_weights=weights))
 
     def averaged(self) -> Self:
         """For a method that trains on one matrix."""
-        return self if self.by_row is None else replace(self, matrix=self.mean, by_row=None)
+        if self.by_row is None:
+            return self
+        return replace(self, costs=replace(self.costs, matrix=self.mean), by_row=None)
 
     def without_features(self) -> Self:
         """For a decision that looks at no feature, where computing them has a price."""
@@ -86,43 +108,52 @@ class ActionCosts:
 
     def matrices(self, rows: Ints) -> Floats | None:
         """(K, A) or (N, K, A), unless only the true class's costs are known."""
-        return self.matrix if self.by_row is None else self.by_row[rows]
+        return self.costs.matrix if self.by_row is None else self.by_row[rows]
 
-    @property
-    def definition(self) -> dict[str, Any]:
-        # These are left out where unused, so that earlier results keep their identity.
-        further = {
-            "unit": self.unit,
-            "formulas": self.formulas and asdict(self.formulas),
-            "answers": self.has_decisions and self.answers.tolist(),
-        }
-        return {key: value for key, value in further.items() if value} | {
-            "actions": self.actions,
-            "matrix": None if self.matrix is None else self.matrix.tolist(),
-            "experts": {name: matrix.tolist() for name, matrix in self.experts.items()},
-            "expert_weights": dict(self.expert_weights),
-        }
+    def sizes(self, rows: Ints) -> Floats | None:
+        weights = self.costs.test_weights
+        return np.array(weights)[self.dataset.y[rows]] if weights else None
+
+    def weights(self, rows: Ints) -> Floats:
+        """What each row's costs are multiplied by: its own weight, times its size."""
+        own, sizes = self.dataset.weights, self.sizes(rows)
+        weights = np.ones(len(rows)) if own is None else own[rows]
+        return weights if sizes is None else weights * sizes
+
+    def action_costs(self, rows: Ints) -> Floats:
+        """(N, A): what each action costs on each row."""
+        data = self.dataset
+        if self.by_row is not None:
+            costs = self.by_row[rows, data.y[rows]]
+        elif self.costs.matrix is None:
+            assert data.costs is not None
+            costs = data.costs[rows]
+        else:
+            costs = self.costs.matrix[data.y[rows]]
+        return costs * self.weights(rows)[:, None]
 
     def estimator_params(self) -> dict[str, Any]:
         classes, extra = self._offered
         matrix = None
-        if self.matrix is not None and self.dataset.weights is None:
-            matrix = self.matrix[np.ix_(np.array(classes), self.answers[classes + extra])]
+        if self.costs.matrix is not None and self.dataset.weights is None:
+            columns = self.costs.method_actions[classes + extra]
+            matrix = self.costs.matrix[np.ix_(np.array(classes), columns)]
         return {"cost_matrix": matrix, "classes": np.array(classes), "actions": np.array(extra)}
 
     def fit_params(self, rows: Ints) -> dict[str, Any]:
-        by_matrix = self.matrix is not None and self.dataset.weights is None
+        if self.costs.matrix is not None and self.dataset.weights is None:
+            return {}
         classes, extra = self._offered
-        columns = self.answers[classes + extra]
-        return {} if by_matrix else {"costs": self.costs(rows).take(columns, axis=1)}
+        columns = self.costs.method_actions[classes + extra]
+        return {"costs": self.action_costs(rows).take(columns, axis=1)}
 
     def losses(self, rows: Ints, predictions: Array) -> Floats:
-        return self.costs(rows)[np.arange(len(rows)), predictions]
+        return self.action_costs(rows)[np.arange(len(rows)), predictions]
 
     def errors(self, rows: Ints, predictions: Array) -> Floats:
-        if self.matrix is None and self.by_row is None and self.dataset.right_choices is not None:
+        if not self.costs.has_matrices and self.dataset.right_choices is not None:
             return 1.0 - self.dataset.right_choices[rows, predictions]
-        return (predictions != self.answers[self.dataset.y[rows]]).astype(float)
+        return (predictions != self.costs.right_actions[self.dataset.y[rows]]).astype(float)
 
     blind_losses = errors
 
@@ -131,40 +162,35 @@ class ActionCosts:
         """The classes and extra actions that methods are told of, whatever a test file holds."""
         data = self.dataset
         classes = list(range(len(data.classes)))
-        if data.test_rows is not None and (self.matrix is not None or self.by_row is not None):
+        if data.test_rows is not None and self.costs.has_matrices:
             classes = np.unique(data.y[data.own_rows]).tolist()
-        if self.has_decisions:
-            return classes, [k for k in range(len(self.answers)) if k not in classes]
+        if not self.costs.actions_are_classes:
+            return classes, [k for k in range(len(self.costs.method_actions)) if k not in classes]
         others = dict.fromkeys([*self.named, *self.actions[len(data.classes) :]])
         return classes, [k for k in map(self.actions.index, others) if k not in classes]
 
-    def costs(self, rows: Ints) -> Floats:
-        """(N, A): what each action costs on each row."""
-        data = self.dataset
-        if self.by_row is not None:
-            costs = self.by_row[rows, data.y[rows]]
-        elif self.matrix is None:
-            assert data.costs is not None
-            costs = data.costs[rows]
-        else:
-            costs = self.matrix[data.y[rows]]
-        return costs if data.weights is None else costs * data.weights[rows, None]
-
-
-def answers_for(matrix: Floats) -> Ints:
-    """The cheapest decision for each class, and then those that are the cheapest for none."""
-    right = matrix.argmin(axis=1)
-    return np.concatenate([right, np.setdiff1d(range(matrix.shape[1]), right)])
-
 
 @dataclass(frozen=True, eq=False)
-class LabelCosts:
-    """A multilabel criterion. Predictions are 0/1 label vectors."""
+class MultilabelObjective:
+    """Predictions are 0/1 label vectors."""
 
     dataset: Dataset
     criterion: Criterion
-    definition: Mapping[str, Any]
+    settings: Mapping[str, Any]  # of the spec, which give the criterion again
+    explanation: str = ""
     mean: PricedHamming | None = None  # of the training rows, where each row has its own prices
+
+    @property
+    def kind(self) -> str:
+        return "pooled" if self.criterion.is_pooled else "criterion"
+
+    @property
+    def headline(self) -> str:
+        is_named = any(self.criterion is named for named in NAMED.values())
+        return self.criterion.name if is_named and self.dataset.weights is None else "cost"
+
+    def to_json(self) -> dict[str, Any]:
+        return dict(self.settings)
 
     def prices(self, rows: Ints) -> PricedHamming | None:
         """Those of these rows, if each has its own."""
@@ -174,6 +200,12 @@ class LabelCosts:
     def trained_on(self, rows: Ints) -> Self:
         prices = self.prices(rows)
         return replace(self, mean=mean_prices(prices, self.dataset.y[rows])) if prices else self
+
+    def weighted_to(self, limits: Limits, rows: Ints) -> Self:
+        return self
+
+    def sizes(self, rows: Ints) -> None:
+        return None
 
     def estimator_params(self) -> dict[str, Any]:
         return {"criterion": self.mean or self.criterion}

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from cscbench.arrays import Array, Estimator, Features, Floats, Ints
-from cscbench.costs import caution
+from cscbench.costs import cautious_scores
 from cscbench.costs.criteria import NAMED
 
 Names = Sequence[str]  # of the actions, or of the labels
@@ -20,7 +20,7 @@ Abstentions = tuple[Array, dict[str, Array]]
 
 
 class Kind:
-    """``objective`` is the ``ActionCosts`` or ``LabelCosts`` of the kind's task."""
+    """``objective`` is the ``Objective`` of the kind's task."""
 
     predictor: ClassVar[str] = "predict"  # the estimator's method that gives it
 
@@ -67,7 +67,7 @@ class Action(Kind):
         actions = objective.actions
         if actions == objective.dataset.classes:
             return {}
-        shares = np.bincount(predictions, minlength=len(actions)) / len(rows)
+        shares = np.bincount(predictions, objective.sizes(rows), len(actions)) / len(rows)
         return {f"share_{name}": float(s) for name, s in zip(actions, shares, strict=True)}
 
     def as_texts(self, predictions: Array, names: Names) -> list[str]:
@@ -89,7 +89,7 @@ class LabelVector(Kind):
     def as_texts(self, predictions: Array, names: Names) -> list[str]:
         """A truth with an unknown label is written as a partial vector."""
         texts, unknown = super().as_texts(predictions, names), np.isnan(predictions)
-        partial = np.where(unknown, caution.UNDECIDED, predictions).astype(int)
+        partial = np.where(unknown, cautious_scores.UNDECIDED, predictions).astype(int)
         for row in np.flatnonzero(unknown.any(axis=1)):
             [texts[row]] = PartialVector().as_texts(partial[[row]], names)
         return texts
@@ -111,13 +111,15 @@ class ActionSet(Kind):
     def metrics(self, predictions: Array, objective: Any, rows: Ints) -> dict[str, float]:
         data = objective.dataset
         truth = data.y[rows]
-        if objective.matrix is None and data.right_choices is not None:
+        if objective.costs.matrix is None and data.right_choices is not None:
             found = predictions & data.right_choices[rows]
             truth = np.where(found.any(axis=1), found.argmax(axis=1), truth)
         return {
-            **caution.set_scores(truth, predictions),
-            "set_cost": float(caution.set_costs(objective.costs(rows), predictions).mean()),
-            "gaps": float(caution.has_gaps(predictions[:, : len(data.classes)]).mean()),
+            **cautious_scores.set_scores(truth, predictions),
+            "set_cost": float(
+                cautious_scores.set_costs(objective.action_costs(rows), predictions).mean()
+            ),
+            "gaps": float(cautious_scores.has_gaps(predictions[:, : len(data.classes)]).mean()),
         }
 
     def as_columns(self, predictions: Array, names: Names) -> dict[str, Any]:
@@ -139,21 +141,26 @@ class PartialVector(Kind):
 
     def predict(self, model: Estimator, X: Features, objective: Any) -> Array:
         n_labels = len(objective.dataset.classes)
-        return self._ask(model, X, n_labels, values=(0, 1, caution.UNDECIDED)).astype(np.int8)
+        return self._ask(model, X, n_labels, values=(0, 1, cautious_scores.UNDECIDED)).astype(
+            np.int8
+        )
 
     def metrics(self, predictions: Array, objective: Any, rows: Ints) -> dict[str, float]:
-        return caution.partial_scores(objective.dataset.y[rows], predictions)
+        return cautious_scores.partial_scores(objective.dataset.y[rows], predictions)
 
     def as_texts(self, predictions: Array, names: Names) -> list[str]:
         """
-        >>> PartialVector().as_texts(np.array([[1, caution.UNDECIDED]]), ["sea", "sky"])
+        >>> PartialVector().as_texts(np.array([[1, cautious_scores.UNDECIDED]]), ["sea", "sky"])
         ['{"sea": 1, "sky": "*"}']
         """
-        rows = (["*" if b == caution.UNDECIDED else b for b in row] for row in predictions.tolist())
+        rows = (
+            ["*" if b == cautious_scores.UNDECIDED else b for b in row]
+            for row in predictions.tolist()
+        )
         return [_json(dict(zip(names, bits, strict=True))) for bits in rows]
 
     def as_columns(self, predictions: Array, names: Names) -> dict[str, Any]:
-        chosen = {"sure": predictions == 1, "undecided": predictions == caution.UNDECIDED}
+        chosen = {"sure": predictions == 1, "undecided": predictions == cautious_scores.UNDECIDED}
         return {column: _between_bars(labels, names) for column, labels in chosen.items()}
 
     def abstentions(
@@ -161,7 +168,9 @@ class PartialVector(Kind):
     ) -> Abstentions:
         """By label."""
         known = ~np.isnan(truth)
-        return (predictions == caution.UNDECIDED)[known], {"twin_right": (precise == truth)[known]}
+        return (predictions == cautious_scores.UNDECIDED)[known], {
+            "twin_right": (precise == truth)[known]
+        }
 
 
 class Order(Kind):
@@ -174,7 +183,7 @@ class Order(Kind):
         return self._ask(model, X, n_labels, n_labels, values=(0, 1)).astype(bool)
 
     def metrics(self, predictions: Array, objective: Any, rows: Ints) -> dict[str, float]:
-        return caution.order_scores(objective.dataset.y[rows], predictions)
+        return cautious_scores.order_scores(objective.dataset.y[rows], predictions)
 
     def as_texts(self, predictions: Array, names: Names) -> list[str]:
         return [_json([[names[i], names[j]] for i, j in np.argwhere(o)]) for o in predictions]
@@ -186,7 +195,7 @@ class Order(Kind):
         self, predictions: Array, truth: Array, precise: Array, losses: Floats
     ) -> Abstentions:
         """By judged pair. A tie between the twin's two labels is half right."""
-        pairs, bits = caution.judged_pairs(truth), precise.astype(int)
+        pairs, bits = cautious_scores.judged_pairs(truth), precise.astype(int)
         right = (1 + (bits[:, :, None] - bits[:, None, :])[pairs]) / 2
         return ~(predictions | predictions.swapaxes(1, 2))[pairs], {"twin_right": right}
 

@@ -7,7 +7,8 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 from sklearn.utils.metadata_routing import MetadataRequest
 
-from cscbench.costs.arguments import CostTable, positions, warn_of_order
+from cscbench.costs.arguments import check_indexes, classes_in_order, costs_of, positions
+from cscbench.costs.costs import Costs
 from cscbench.costs.named_matrix import is_named
 
 
@@ -23,8 +24,8 @@ def mean_cost(
 ) -> float:
     """The mean cost of ``y_pred``, under a matrix (rows = truth) or per-example ``costs``.
 
-    ``classes`` gives the order of the rows and columns. It defaults to the sorted labels of
-    ``y_true``, which must then hold every class.
+    ``classes`` gives the order of the rows and columns. It defaults to the order of a
+    Categorical, or else to the sorted labels of ``y_true``, which must then hold every class.
 
     >>> mean_cost(["ill", "well"], ["well", "well"], [[0, 10], [1, 0]])
     5.0
@@ -34,11 +35,12 @@ def mean_cost(
             "there are no costs to score with. A search hands per-example costs to its scorer only "
             "after sklearn.set_config(enable_metadata_routing=True)."
         )
-    warn_of_order(y_true, cost_matrix, classes, costs)
+    check_indexes(y_true=y_true, y_pred=y_pred, costs=costs, sample_weight=sample_weight)
+    seen = classes_in_order(y_true, np.unique(y_true), cost_matrix)
     y_true, y_pred = np.asarray(y_true), np.asarray(y_pred)
     if y_true.shape != y_pred.shape or y_true.ndim != 1:
         raise ValueError(f"expected two lists of one length, got {y_true.shape} and {y_pred.shape}")
-    table = CostTable.of(cost_matrix, classes, actions, np.unique(y_true))
+    table = costs_of(cost_matrix, classes, actions, seen)
     per_example = table.per_example(positions(y_true, table.classes), costs)
     paid = per_example[np.arange(len(y_pred)), positions(y_pred, table.actions)]
     return float(np.average(paid, weights=sample_weight))
@@ -75,7 +77,7 @@ class _CostScorer:
     ) -> float:
         classes, actions = self.classes, self.actions
         if not is_named(self.cost_matrix):
-            table = _table_of(estimator)
+            table = _table_of(estimator, y, self.cost_matrix)
             classes = table.classes if classes is None else classes
             actions = table.actions[len(table.classes) :] if actions is None else actions
         names = {"classes": classes, "actions": actions}
@@ -92,10 +94,13 @@ class _CostScorer:
     _get_metadata_request = get_metadata_routing
 
 
-def _table_of(model: Any) -> CostTable:
+def _table_of(model: Any, y: Any, cost_matrix: Any) -> Costs:
     """The names that a fitted model, or the one inside a pipeline or a search, goes by."""
     if isinstance(model, Pipeline):
-        return _table_of(model[-1])
+        return _table_of(model[-1], y, cost_matrix)
     if hasattr(model, "best_estimator_"):
-        return _table_of(model.best_estimator_)
-    return getattr(model, "table_", None) or CostTable(model.classes_, model.classes_, None)
+        return _table_of(model.best_estimator_, y, cost_matrix)
+    if table := getattr(model, "table_", None):
+        return table
+    classes = classes_in_order(y, model.classes_, cost_matrix)
+    return Costs(classes, classes)

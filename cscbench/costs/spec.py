@@ -53,12 +53,14 @@ class CostSpec:
     unit: str = ""
     entries: Entries | None = None  # what the user called them; gains have been turned into costs
     data_note: str = ""  # shown with the results on its default data
-    has_decisions: bool = False  # no action is a class, so the columns are the extra actions alone
+    has_custom_actions: bool = (
+        False  # no action is a class, so the columns are the extra actions alone
+    )
     formulas: Formulas | None = None  # if they name a column, there is no `matrix`
 
     def actions_for(self, classes: tuple[str, ...]) -> tuple[str, ...]:
         """A name for each column."""
-        return self.extra_actions if self.has_decisions else classes + self.extra_actions
+        return self.extra_actions if self.has_custom_actions else classes + self.extra_actions
 
     @property
     def cost_inputs(self) -> tuple[str, ...]:
@@ -89,6 +91,6 @@ class CostSpec:
         """A hash of what the spec means: comments and layout do not count."""
         names: list[Any] = [self.classes, self.extra_actions, self.by_position]
         experts = [dict(self.experts), dict(self.expert_weights)]
-        if self.formulas or self.has_decisions:
-            names += [self.formulas and asdict(self.formulas), self.has_decisions]
+        if self.formulas or self.has_custom_actions:
+            names += [self.formulas and asdict(self.formulas), self.has_custom_actions]
         return digest(self.kind, self.matrix, names, experts, dict(self.settings))

@@ -29,7 +29,10 @@ class Problem:
     @cached_property
     def dataset_id(self) -> str:
         revision = encoding.revision(self.dataset)
-        return digest(self.dataset.name, self.dataset.fingerprint, revision)
+        parts = [self.dataset.name, self.dataset.fingerprint, revision]
+        if self.dataset.weights is not None and self.dataset.task == "multiclass":
+            parts.append("weights count in training under every cost")  # they once did not
+        return digest(*parts)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -51,7 +54,7 @@ class Trial:
 
     @cached_property
     def draw_id(self) -> str:
-        return digest(self.objective and dict(self.objective.definition))
+        return digest(self.objective and self.objective.to_json())
 
     @cached_property
     def fingerprint(self) -> str:

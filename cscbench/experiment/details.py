@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from cscbench.arrays import Features, Floats, Ints
-from cscbench.costs.deciding import Estimates, expected_costs, within_capacity
-from cscbench.costs.objective import ActionCosts
+from cscbench.costs.decision_step import DecisionStep, Estimates
+from cscbench.costs.limits import Limits
+from cscbench.costs.objective import MulticlassObjective
 from cscbench.experiment.cell import Cell
 from cscbench.experiment.training import Trained
 
@@ -20,61 +21,61 @@ _MOST_ACTIONS, _SHUFFLES = 4, 3
 
 
 def details_of(cell: Cell, trained: Trained, X: Features) -> dict[str, Any]:
-    objective, rows, decider = cell.trial.objective, cell.trial.split.test, trained.decider
-    entry = cell.contender.entry
-    if decider is None or entry.cost_blind or entry.name == "constant":
+    objective, rows = cell.trial.objective, cell.trial.split.test
+    if trained.step is None or trained.kind in ("constant", "cost-blind"):
         return {}
-    assert isinstance(objective, ActionCosts)
+    assert isinstance(objective, MulticlassObjective)
     details: dict[str, Any] = {}
-    has_matrices = objective.matrices(rows[:1]) is not None
-    if has_matrices and not entry.cautious and hasattr(trained.model, "predict_proba"):
-        decider = replace(decider, basis="probabilities")
-    if decider.basis != "own":
-        estimates = decider.estimates_for(trained.model, X, objective, rows)
-        probabilities = decider.rule.corrected(estimates.probabilities)
+    method, step = trained.method, trained.step
+    if method.gives_probabilities or not method.decides_alone:
+        estimates = step.corrected(method.estimates_for(X, objective, rows))
+        probabilities = estimates.probabilities
+        if probabilities is None and method.gives_probabilities:
+            probabilities = method.probabilities(X)
         if probabilities is not None:
-            details |= _calibration(probabilities, objective.dataset.y[rows])
-        if len(objective.actions) <= _MOST_ACTIONS and decider.rule.guarded is None:
-            estimates = estimates._replace(probabilities=probabilities)
+            details |= _calibration(probabilities, objective.dataset.y[rows], estimates.sizes)
+        if len(objective.actions) <= _MOST_ACTIONS and not step.limits.max_miss:
             details["shares"] = SHARES
-            details["capacity"] = _capacity_curves(
-                estimates, decider.rule.capacity, objective, rows
-            )
+            details["capacity"] = _capacity_curves(step, estimates, objective.action_costs(rows))
     if cell.trial.protocol.importance:
         details["importance"] = _importance(cell, trained, objective)
     return details
 
 
-def _calibration(probabilities: Floats, y: Ints) -> dict[str, Any]:
+def _calibration(probabilities: Floats, y: Ints, sizes: Floats | None) -> dict[str, Any]:
     """With two classes both are of the second, and otherwise of all classes together."""
     happened = 1.0 * (y[:, None] == np.arange(probabilities.shape[1]))
     if probabilities.shape[1] == 2:
         probabilities, happened = probabilities[:, 1:], happened[:, 1:]
     bins = np.digitize(probabilities.ravel(), _EDGES)
-    amounts = (None, probabilities.ravel(), happened.ravel())
+    each = 1 if sizes is None else np.repeat(sizes, probabilities.shape[1])
+    amounts = (
+        None if sizes is None else each,
+        each * probabilities.ravel(),
+        each * happened.ravel(),
+    )
     return {
-        "brier": float(((probabilities - happened) ** 2).sum(axis=1).mean()),
-        "reliability": [np.bincount(bins, each, len(_EDGES) + 1).tolist() for each in amounts],
+        "brier": float(np.average(((probabilities - happened) ** 2).sum(axis=1), weights=sizes)),
+        "reliability": [np.bincount(bins, one, len(_EDGES) + 1).tolist() for one in amounts],
     }
 
 
 def _capacity_curves(
-    estimates: Estimates, capacity: Any, objective: ActionCosts, rows: Ints
+    step: DecisionStep, estimates: Estimates, paid: Floats
 ) -> dict[str, list[float]]:
     """The test cost if an action had each of ``SHARES``, and no other had a limit."""
-    expected, n_actions = expected_costs(estimates), len(objective.actions)
-    regrets, paid = expected - expected.min(axis=1, keepdims=True), objective.costs(rows)
-    capped = [k for k, share in enumerate(capacity) if share < 1]
+    capped = [name for name, share in step.limits.capacity.items() if share < 1]
+    estimates = estimates._replace(costs=estimates.regrets, probabilities=None)
 
-    def cost(action: int, share: float) -> float:
-        choices = within_capacity(regrets, [share if k == action else 1 for k in range(n_actions)])
-        return float(paid[np.arange(len(rows)), choices].mean())
+    def cost(action: str, share: float) -> float:
+        choices = replace(step, limits=Limits({action: share})).decide(estimates)
+        return float(paid[np.arange(len(paid)), choices].mean())
 
-    varied = [] if len(capped) > 1 else capped or range(n_actions)
-    return {objective.actions[k]: [cost(k, share) for share in SHARES] for k in varied}
+    varied = [] if len(capped) > 1 else capped or step.costs.actions
+    return {action: [cost(action, share) for share in SHARES] for action in varied}
 
 
-def _importance(cell: Cell, trained: Trained, objective: ActionCosts) -> dict[str, float]:
+def _importance(cell: Cell, trained: Trained, objective: MulticlassObjective) -> dict[str, float]:
     """By how much the cost rises when the model sees a feature shuffled. True costs stay."""
     data, rows = objective.dataset, cell.trial.split.test
     features, random = data.features[rows], np.random.default_rng(cell.trial.split.training_seed)

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from cscbench.arrays import Array, Estimator, Features, Ints
-from cscbench.costs.objective import ActionCosts, Objective
+from cscbench.costs.limits import Limits
+from cscbench.costs.objective import MulticlassObjective, Objective
 from cscbench.costs.predictions import KIND_OF_TASK, KINDS, Kind
 from cscbench.errors import Unsuitable, listed
 from cscbench.experiment import POLICY
@@ -40,14 +41,15 @@ def _train_and_test(cell: Cell) -> Outcome:
     trial, family = cell.trial, cell.contender.family
     objective, rows = trial.objective, trial.split.test
     assert objective is not None
+    if isinstance(objective, MulticlassObjective):
+        _check_test_shares(objective, trial.protocol.limits)
     if cell.contender.entry.name == POLICY:
-        assert isinstance(objective, ActionCosts)
+        assert isinstance(objective, MulticlassObjective)
         choices = policy_choices(trial.problem.dataset, objective.actions)[rows]
-        note = "today's decisions are scored as they are, with no limit" * bool(
-            trial.protocol.limits
-        )
-        return replace(scored(objective, rows, {"action": choices}), message=note)
-    if cell.contender.entry.name == "constant" and isinstance(objective, ActionCosts):
+        note = "today's decisions are scored as they are, with no limit"
+        outcome = scored(objective, rows, {"action": choices})
+        return replace(outcome, message=note) if trial.protocol.limits else outcome
+    if cell.contender.entry.ignores_features and isinstance(objective, MulticlassObjective):
         objective = objective.without_features()
         trial = replace(trial, objective=objective)
         cell = replace(cell, trial=trial)
@@ -61,9 +63,14 @@ def _train_and_test(cell: Cell) -> Outcome:
     fitted = time.process_time()
     X = trained.encoder.transform(trial.problem.dataset.features[rows])
     own_kind = KIND_OF_TASK[trial.problem.dataset.task]
-    by_kind = {own_kind: trained.predict(X, objective, rows)}
-    has_decisions = getattr(objective, "has_decisions", False)
-    for kind in () if has_decisions else cell.contender.entry.further_kinds:  # sets are of classes
+    further_kinds = cell.contender.entry.further_kinds
+    if isinstance(objective, MulticlassObjective):
+        by_kind = {own_kind: trained.method.decide(X, objective, rows, must_keep_limits=True)}
+        if not objective.costs.actions_are_classes:  # sets are of classes
+            further_kinds = ()
+    else:
+        by_kind = {own_kind: trained.predict(X, objective, rows)}
+    for kind in further_kinds:
         by_kind[kind] = KINDS[kind].predict(trained.model, X, objective)
     predicted = time.process_time()
 
@@ -82,6 +89,16 @@ def _train_and_test(cell: Cell) -> Outcome:
     )
 
 
+def _check_test_shares(objective: MulticlassObjective, limits: Limits) -> None:
+    costs = objective.costs
+    if not costs.test_weights:
+        return
+    shares = limits.shares_of(costs.classes)
+    for name, share, weight in zip(costs.classes, shares, costs.test_weights, strict=True):
+        if share and not weight:
+            raise Unsuitable(f"no test row is of class {name!r}, so none can stand for its share")
+
+
 def scored(objective: Objective, rows: Ints, by_kind: dict[str, Array]) -> Outcome:
     predictions, metrics = next(iter(by_kind.values())), dict[str, float]()
     for kind, values in by_kind.items():
@@ -94,7 +111,7 @@ def scored(objective: Objective, rows: Ints, by_kind: dict[str, Array]) -> Outco
     return Outcome(
         "ok",
         test_cost=float(losses.mean()),
-        error=float(objective.errors(rows, predictions).mean()),
+        error=float(np.average(objective.errors(rows, predictions), weights=objective.sizes(rows))),
         fit_seconds=0.0,
         predict_seconds=0.0,
         metrics=metrics,
@@ -115,14 +132,15 @@ def _error_gap(
 
 
 def _note_on_mean_costs(cell: Cell, trained: Trained) -> str:
-    if trained.decider is None:
-        has_prices = getattr(cell.trial.objective, "mean", None) is not None
-        is_own = cell.contender.entry.cost_blind or decides_by_marginals(trained.model)
-        return "it has the mean of the training rows' prices" * (has_prices and not is_own)
-    by_row = getattr(cell.trial.objective, "by_row", None) is not None
-    is_own = trained.decider.basis == "own"
-    uses_mean = by_row and is_own and "per-example" not in cell.contender.entry.costs
-    return "it takes one matrix, so it has the mean of the training rows' matrices" * uses_mean
+    entry = cell.contender.entry
+    if getattr(cell.trial.objective, "mean", None) is None:
+        return ""
+    if trained.step is None:
+        if not entry.cost_blind and not decides_by_marginals(trained.model):
+            return "it has the mean of the training rows' prices"
+    elif not trained.method.gives_probabilities and "per-example" not in entry.costs:
+        return "it takes one matrix, so it has the mean of the training rows' matrices"
+    return ""
 
 
 def _warning_on_order(cell: Cell, model: Estimator) -> str:

@@ -12,7 +12,7 @@ from cscbench.costs.limits import Limits
 from cscbench.data.yaml_document import BOOLEANS
 from cscbench.errors import InputError, Unsuitable, suggestion, unknown_name
 from cscbench.experiment.contender import LEARNER, NO_LEARNER, Contender
-from cscbench.experiment.decider import basis_for
+from cscbench.experiment.estimating import check_estimates
 from cscbench.experiment.options import Experiment, MethodChoice
 from cscbench.experiment.plugins.learners import find_learner
 from cscbench.experiment.plugins.methods import PluginEntry, find_method
@@ -137,7 +137,8 @@ def reason_to_skip(
         return f"{entry.name} needs {' or '.join(entry.costs)} costs, and these are {cost_kind}"
     if limits:
         try:
-            basis_for(entry, limits, cost_kind != "per-example", False)
+            has_matrices = cost_kind != "per-example"
+            check_estimates(entry.name, entry.kind, entry.load(), limits, has_matrices)
         except Unsuitable as reason:
             return str(reason)
     return why_it_cannot_be_made(contender)

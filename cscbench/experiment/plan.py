@@ -9,10 +9,10 @@ from itertools import product
 
 from scipy import sparse
 
-from cscbench.costs.binding import bind
-from cscbench.costs.deciding import Rule
+from cscbench.costs.binding import bind, fingerprint
+from cscbench.costs.decision_step import DecisionStep
 from cscbench.costs.loading import load_cost
-from cscbench.costs.objective import ActionCosts, Objective
+from cscbench.costs.objective import MulticlassObjective, Objective
 from cscbench.costs.spec import CostSpec
 from cscbench.data import catalog
 from cscbench.data.audit.auditing import audited, check_accepted, stop_of
@@ -20,7 +20,6 @@ from cscbench.data.dataset import Dataset, NamedFrame
 from cscbench.data.loading import Source, load_dataset
 from cscbench.errors import InputError, Unsuitable
 from cscbench.experiment import policy
-from cscbench.experiment.cautions import cautions
 from cscbench.experiment.cell import Cell, Problem, Trial
 from cscbench.experiment.contender import Contender
 from cscbench.experiment.lineup import (
@@ -32,8 +31,9 @@ from cscbench.experiment.lineup import (
 )
 from cscbench.experiment.options import Experiment, as_flags
 from cscbench.experiment.protocol import Protocol
-from cscbench.experiment.splits import SplitCache
-from cscbench.experiment.sweeps import with_asymmetry, with_imbalance
+from cscbench.experiment.share_warnings import share_warnings
+from cscbench.experiment.splits import Split, SplitCache
+from cscbench.experiment.sweeps import asymmetric_problem, with_asymmetry, with_imbalance
 from cscbench.options import READING, ReadOptions
 
 log = logging.getLogger("cscbench")
@@ -99,8 +99,8 @@ def _data_and_costs(
         dataset = audited(loaded, options.accept, experiment.protocol.is_given)
         for note in dataset.notes:
             log.warning("%s: %s", dataset.name, note)
-        for caution in cautions(dataset, experiment.protocol) if is_scored else ():
-            log.warning("%s: %s", dataset.name, caution)
+        for warning in share_warnings(dataset, experiment.protocol) if is_scored else ():
+            log.warning("%s: %s", dataset.name, warning)
         return dataset
 
     specs = _specs(experiment)
@@ -162,51 +162,60 @@ def _block(
 ) -> Block:
     protocol = experiment.protocol
     contenders: dict[Contender, str | None]
-    draw = None
+    bound = None
     try:
-        cost = bind(spec, dataset)
+        bound = bind(spec, dataset)
     except Unsuitable as mismatch:
         problem = Problem(dataset, source, spec.name, spec.fingerprint)
         named = line_up(replace(experiment, baselines=False), dataset.task, "")
         contenders = dict.fromkeys(named, str(mismatch))
     else:
-        cost = cost if asymmetry == 1 else with_asymmetry(cost, dataset, asymmetry)
-        draw = cost.draw
         problem = Problem(
             dataset,
             source,
-            cost.name,
-            cost.fingerprint,
-            cost.explanation,
-            cost.headline,
+            spec.name,
+            fingerprint(spec, bound),
+            bound.explanation,
+            bound.headline,
             is_function=spec.function is not None,
         )
+        if asymmetry != 1:
+            problem = asymmetric_problem(problem, bound.kind, asymmetry)
         contenders = {
-            contender: reason_to_skip(contender, dataset.task, cost.kind, protocol.limits)
-            for contender in line_up(experiment, dataset.task, cost.kind)
+            contender: reason_to_skip(contender, dataset.task, bound.kind, protocol.limits)
+            for contender in line_up(experiment, dataset.task, bound.kind)
         }
         if protocol.limits or protocol.importance or dataset.policy:
-            _check_decisions(draw(0).trained_on(dataset.own_rows), protocol)
+            _check_decisions(bound, protocol)
         if dataset.policy:
             contenders[Contender(policy.ENTRY)] = None
 
+    def objective_of(split: Split) -> Objective | None:
+        if bound is None:
+            return None
+        objective = bind(spec, dataset, split.cost_seed) if spec.kind == "random" else bound
+        if asymmetry != 1:
+            objective = with_asymmetry(objective, asymmetry)
+        if not protocol.given_test_set:  # a test file has the real class shares
+            objective = objective.weighted_to(protocol.limits, split.test)
+        return objective.trained_on(split.train)
+
     def trials() -> Iterator[Trial]:
         for split in drawn.splits(dataset):
-            objective = draw(split.cost_seed).trained_on(split.train) if draw else None
-            yield Trial(problem, protocol, split, objective)
+            yield Trial(problem, protocol, split, objective_of(split))
 
     return Block(problem, protocol, contenders, drawn.n_splits(dataset), trials)
 
 
 def _check_decisions(objective: Objective, protocol: Protocol) -> None:
-    if not isinstance(objective, ActionCosts):
+    if not isinstance(objective, MulticlassObjective):
         raise InputError(
             "--capacity, --max-miss, --class-shares, --policy and --importance are for data with "
             "one class in each row, not for multilabel data."
         )
     data = objective.dataset
-    Rule().under(protocol.limits, data.classes, objective.actions, objective.answers)
-    if protocol.limits.has_shares and objective.matrices(data.own_rows[:1]) is None:
+    DecisionStep(objective.costs, protocol.limits)  # this checks the limits against the costs
+    if protocol.limits.has_shares and not objective.costs.has_matrices:
         raise InputError("--class-shares needs a cost matrix. Its entries may be columns.")
     if protocol.importance and sparse.issparse(data.features):
         raise InputError(f"--importance shuffles one column at a time, and {data.name} is sparse.")

@@ -1,4 +1,4 @@
-"""Today's decisions, from a column of the data, scored as if a method had made them."""
+"""Today's decisions, from a column of the data, which get a row in the tables."""
 
 from collections.abc import Sequence
 
@@ -12,10 +12,9 @@ from cscbench.errors import InputError, suggestion
 from cscbench.experiment import POLICY
 from cscbench.methods.entry import MethodEntry
 
-# Nothing is fitted. The class only gives it the parameters of a method that has none.
 ENTRY = MethodEntry(
     POLICY,
-    "cscbench.methods.multiclass.constant:Constant",
+    "",  # nothing is fitted, so it has no estimator
     "multiclass",
     "the decisions in the data's --policy column",
     ("class-dependent", "per-example"),

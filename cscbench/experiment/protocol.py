@@ -75,6 +75,8 @@ class Protocol:
 
     def revision(self, task: str) -> int:
         """Raise it for the protocols whose scores a change to splitting or tuning can alter."""
+        if self.limits:  # until then they ignored training weights, groups and calibration
+            return 3
         tests_on_holdout = self.folds is None and not self.is_given
         has_holdout = tests_on_holdout or self.validation_size is not None
         # Under revision 1 a stratified holdout always rounded the classes' shares the same way.

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from cscbench.arrays import Ints
-from cscbench.costs.binding import BoundCost
-from cscbench.costs.objective import ActionCosts, Objective
+from cscbench.costs.objective import MulticlassObjective, Objective
 from cscbench.data.dataset import Dataset
 from cscbench.errors import InputError
+from cscbench.experiment.cell import Problem
 from cscbench.hashing import derive_seed, digest
 
 FEWEST_ROWS = 4
@@ -52,27 +52,27 @@ def with_imbalance(dataset: Dataset, ratio: float) -> Dataset:
     )
 
 
-def with_asymmetry(cost: BoundCost, dataset: Dataset, factor: float) -> BoundCost:
+def with_asymmetry(objective: Objective, factor: float) -> Objective:
     """Each mistake on the rarest class costs ``factor`` times as much more than its best action."""
-    if cost.kind != "class-dependent":
-        raise InputError(f"--asymmetry needs one cost matrix, and {cost.name} has none.")
-    rare = _rarest(dataset)
+    assert isinstance(objective, MulticlassObjective)
+    costs, rare = objective.costs, _rarest(objective.dataset)
+    matrix = np.array(costs.matrix, dtype=float)
+    mistakes = slice(len(costs.classes) if costs.actions_are_classes else None)
+    matrix[rare, mistakes] += (factor - 1) * (matrix[rare, mistakes] - matrix[rare].min())
+    costs = replace(costs, matrix=matrix, experts={}, expert_weights={}, formulas=None)
+    return replace(objective, costs=costs.with_right_actions(matrix))
 
-    def draw(seed: int) -> Objective:
-        objective = cost.draw(seed)
-        assert isinstance(objective, ActionCosts)
-        matrix = np.array(objective.matrix, dtype=float)
-        mistakes = slice(None if objective.has_decisions else len(dataset.classes))
-        matrix[rare, mistakes] += (factor - 1) * (matrix[rare, mistakes] - matrix[rare].min())
-        return replace(objective, matrix=matrix, experts={}, expert_weights={}, formulas=None)
 
-    note = f"mistakes on {dataset.classes[rare]!r} cost {factor:g} times as much"
+def asymmetric_problem(problem: Problem, cost_kind: str, factor: float) -> Problem:
+    if cost_kind != "class-dependent":
+        raise InputError(f"--asymmetry needs one cost matrix, and {problem.cost_name} has none.")
+    rare = problem.dataset.classes[_rarest(problem.dataset)]
+    note = f"mistakes on {rare!r} cost {factor:g} times as much"
     return replace(
-        cost,
-        name=f"{cost.name} (asymmetry {factor:g})",
-        fingerprint=digest(cost.fingerprint, float(factor)),
-        draw=draw,
-        explanation="; ".join(filter(None, [cost.explanation, note])),
+        problem,
+        cost_name=f"{problem.cost_name} (asymmetry {factor:g})",
+        cost_fingerprint=digest(problem.cost_fingerprint, float(factor)),
+        cost_explanation="; ".join(filter(None, [problem.cost_explanation, note])),
     )
 
 

@@ -1,7 +1,7 @@
 """Train one contender on one split: encode, tune, refit. It is given no test row."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import product
@@ -12,19 +12,22 @@ from sklearn.utils import get_tags
 
 from cscbench.arrays import Array, Estimator, Features, Ints
 from cscbench.costs.cheapest import cheapest
-from cscbench.costs.deciding import Estimates, rows_needed
-from cscbench.costs.objective import ActionCosts
+from cscbench.costs.class_shares import fit_calibration
+from cscbench.costs.decision_step import DecisionStep, Estimates, independent_rows, rows_needed
+from cscbench.costs.limits import Limits
+from cscbench.costs.objective import MulticlassObjective
 from cscbench.data.dataset import Dataset
 from cscbench.data.encoding import FeatureEncoder
 from cscbench.data.wide_categories import has_wide_category, related_rows
 from cscbench.errors import Unsuitable
 from cscbench.experiment.cell import Trial
 from cscbench.experiment.contender import LEARNER, Contender
-from cscbench.experiment.decider import Decider
+from cscbench.experiment.estimating import FittedMethod, step_for
 from cscbench.experiment.splits import held_out, inner_parts, with_share_of_rows
 from cscbench.experiment.sweeps import with_hidden_labels
-from cscbench.experiment.tuning import InnerFit, OnProgress, Search, no_progress, predictions
+from cscbench.experiment.tuning import OnProgress, Search, no_progress, predictions
 from cscbench.learners.sharing import share_work
+from cscbench.methods.entry import MethodKind
 
 MOST_WARNINGS = 3
 HELD_OUT = 1 / 3  # of the training rows, to set the threshold for a cap on misses
@@ -38,11 +41,16 @@ class Trained:
     model: Estimator
     params: dict[str, Any]  # the fixed and the chosen ones
     curve: list[dict[str, Any]]
-    decider: Decider | None  # None for a multilabel task
+    kind: MethodKind
+    step: DecisionStep | None  # None for a multilabel task
+
+    @property
+    def method(self) -> FittedMethod:
+        assert self.step is not None
+        return FittedMethod(self.model, self.kind, self.step)
 
     def predict(self, X: Features, objective: Any, rows: Ints) -> Array:
-        """Actions or label vectors, for the encoded features of these rows."""
-        return predictions(self.decider, self.model, X, objective, rows)
+        return predictions(self.model, self.kind, self.step, X, objective, rows)
 
 
 def train(
@@ -53,31 +61,34 @@ def train(
 ) -> Trained:
     """``with_prices`` also learns what any capacity is worth."""
     trial = _as_given(trial, contender)
-    objective, dataset, split = trial.objective, trial.problem.dataset, trial.split
+    dataset, split, limits = trial.problem.dataset, trial.split, trial.protocol.limits
+    objective, rows, held = trial.objective, split.train, split.train[:0]
     assert objective is not None
-    held = split.train[:0]
-    if trial.protocol.limits.max_miss:
-        kept, held = (split.train[p] for p in held_out(dataset, split, trial.protocol, HELD_OUT))
-        trial = replace(trial, split=replace(split, train=kept))
-    rows, decider, taught = trial.split.train, None, objective
-    if isinstance(objective, ActionCosts):
-        # Held-out rows must have no say in the scores that they are to judge.
-        objective = _settled_on(objective, rows) if len(held) else objective
-        decider = Decider.of(contender.entry, objective, trial.protocol.limits, rows)
-        taught = _as_taught(objective, contender, decider)
-        held = held[dataset.y[held] == decider.rule.guarded]
-        _check_held_out(trial, len(held))
+    if limits.max_miss:
+        rows, held = (split.train[p] for p in held_out(dataset, split, trial.protocol, HELD_OUT))
+        objective = _settled_on(objective, rows)  # held-out rows have no say in their own scores
+    # Methods train on the rows as they are, and are validated under any given class shares.
+    for_fitting, step = objective.weighted_to(Limits(), rows), None
+    objective, kind = objective.weighted_to(limits, rows), contender.entry.kind
+    trial = replace(trial, split=replace(split, train=rows), objective=objective)
+    if isinstance(for_fitting, MulticlassObjective):
+        step = step_for(for_fitting, limits, rows)
+        _check_held_out(step, dataset, held)
+        # Probabilities are priced by each row's own matrix later, so they need only the mean.
+        needs_mean = FittedMethod(contender.entry.load(), kind, step).gives_probabilities
+        if needs_mean or "per-example" not in contender.entry.costs:
+            for_fitting = for_fitting.averaged()
 
     grid = contender.grid if trial.protocol.tune else {}
     settings = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
-    shared = {**taught.estimator_params(), "random_state": split.training_seed}
+    shared = {**for_fitting.estimator_params(), "random_state": split.training_seed}
     candidates = [contender.make(**shared, **setting) for setting in settings]
 
     encoder, X = _encoded(dataset, rows, contender, candidates[0])
 
     best, curve = 0, []
     with share_work(candidates[0].estimator, X) as work:
-        search = Search(trial, taught, decider, contender.entry.cost_blind, X, work, on_progress)
+        search = Search(trial, for_fitting, step, kind, X, work, on_progress)
         if len(candidates) > 1:
             losses = search.losses(candidates, all(name.startswith(LEARNER) for name in grid))
             best = int(cheapest(losses))
@@ -91,16 +102,15 @@ def train(
             X_fit, fit_rows = X[fit], rows[fit]
         model = contender.make(**shared, **settings[best])
         model.fit(X_fit, search.labels(model, fit_rows), **search.fit_params(model, fit_rows))
-        if decider and len(held):
+        if step and limits.max_miss:
+            assert isinstance(objective, MulticlassObjective)
             X_held = encoder.transform(dataset.features[held])
-            estimates = decider.estimates_for(model, X_held, objective, held)
-            decider = decider.with_rule(decider.rule.with_threshold(estimates))
-        if decider and decider.rule.capacity and with_prices:
-            # Folds in time order train on far fewer rows, and would price a weaker model.
-            parts = inner_parts(replace(dataset, times=None), trial.split, trial.protocol)
-            decider = _with_prices(trial, decider, search.fits({0: candidates[best]}, parts))
+            estimates = FittedMethod(model, kind, step).estimates_for(X_held, objective, held)
+            step = step.with_threshold(estimates, dataset.y[held], _groups(dataset, held))
+        if step and (limits.estimates_shares or (limits.capacity and with_prices)):
+            step = _from_folds(FittedMethod(model, kind, step), search, candidates[best])
     params = _as_shown(contender, {**contender.fixed, **settings[best]})
-    return Trained(encoder, model, params, curve, decider)
+    return Trained(encoder, model, params, curve, kind, step)
 
 
 def _as_given(trial: Trial, contender: Contender) -> Trial:
@@ -127,21 +137,22 @@ def _as_given(trial: Trial, contender: Contender) -> Trial:
 
 def _settled_on(objective: Any, rows: Ints) -> Any:
     """Each class's right decision must stay the one that the test rows are judged by."""
-    return objective if getattr(objective, "has_decisions", False) else objective.trained_on(rows)
+    if isinstance(objective, MulticlassObjective) and not objective.costs.actions_are_classes:
+        return objective
+    return objective.trained_on(rows)
 
 
-def _as_taught(objective: ActionCosts, contender: Contender, decider: Decider) -> ActionCosts:
-    """A method that cannot train on each row's own costs gets their mean."""
-    if decider.basis == "probabilities":  # weights would tilt them, and count in the decision
-        return replace(objective.averaged(), dataset=replace(objective.dataset, weights=None))
-    return objective if "per-example" in contender.entry.costs else objective.averaged()
+def _groups(dataset: Dataset, rows: Ints) -> Ints | None:
+    return None if dataset.groups is None else dataset.groups[rows]
 
 
-def _check_held_out(trial: Trial, count: int) -> None:
-    for name, rate in trial.protocol.limits.max_miss.items():
+def _check_held_out(step: DecisionStep, dataset: Dataset, held: Ints) -> None:
+    for name, rate in step.limits.max_miss.items():
+        count = independent_rows(dataset.y[held] == step.guarded, _groups(dataset, held))
+        units = "rows of" if dataset.groups is None else "groups of equal size with"
         if count < (needed := rows_needed(rate)):
             raise Unsuitable(
-                f"--max-miss {name}={rate:g} needs {needed:,} held-out rows of {name!r}, so about "
+                f"--max-miss {name}={rate:g} needs {needed:,} held-out {units} {name!r}, so about "
                 f"{round(needed / HELD_OUT):,} in training, and only {count:,} are held out"
             )
 
@@ -157,14 +168,27 @@ def _encoded(
     return encoder, encoder.fit_transform(dataset.features[rows], y, related_rows(dataset, rows))
 
 
-def _with_prices(trial: Trial, decider: Decider, fits: Iterable[InnerFit]) -> Decider:
-    """From estimates on rows that their model has not seen, since others are too sure."""
+def _from_folds(method: FittedMethod, search: Search, candidate: Estimator) -> DecisionStep:
+    """Calibrate, or price the capacities, on rows that their model has not seen."""
+    trial, step = search.trial, method.step
+    data, objective = trial.problem.dataset, trial.objective
+    assert isinstance(objective, MulticlassObjective)
+    if step.limits.estimates_shares and not method.gives_probabilities:
+        return step
+    # Folds in time order train on far fewer rows, and would speak for a weaker model.
+    folds = inner_parts(replace(data, times=None), trial.split, trial.protocol)
     parts, seen = [], []
-    for _, model, X, rows in fits:
-        parts.append(decider.estimates_for(model, X, trial.objective, rows))
+    for _, model, X, rows in search.fits({0: candidate}, folds):
+        parts.append(replace(method, model=model).estimates_for(X, objective, rows))
         seen.append(rows)
-    y = trial.problem.dataset.y[np.concatenate(seen)]
-    return decider.with_rule(decider.rule.with_prices(Estimates.joined(parts), y))
+    estimates = Estimates.joined(parts)
+    if not step.limits.estimates_shares:
+        in_sample = method.estimates_for(search.X, objective, trial.split.train)
+        return step.with_prices(estimates, in_sample)
+    assert estimates.probabilities is not None
+    y = data.y[np.concatenate(seen)]
+    calibration = fit_calibration(estimates.probabilities, y, step.training_shares)
+    return replace(step, calibration=calibration, training_rows=len(y))
 
 
 def _as_shown(contender: Contender, params: dict[str, Any]) -> dict[str, Any]:

@@ -10,12 +10,14 @@ import numpy as np
 from sklearn.utils.validation import has_fit_parameter
 
 from cscbench.arrays import Array, Estimator, Features, Floats, Ints
-from cscbench.costs.objective import ActionCosts, Objective
+from cscbench.costs.decision_step import DecisionStep
+from cscbench.costs.objective import Objective
 from cscbench.costs.predictions import KINDS
 from cscbench.experiment.cell import Trial
-from cscbench.experiment.decider import Decider
+from cscbench.experiment.estimating import FittedMethod
 from cscbench.experiment.splits import Parts, inner_parts
 from cscbench.learners.sharing import NeedsFolds, SharedWork
+from cscbench.methods.entry import MethodKind
 from cscbench.methods.multiclass.base import MulticlassMethod
 
 InnerFit = tuple[int, Estimator, Features, Ints]  # a candidate, its fit, and validation rows
@@ -29,9 +31,9 @@ def no_progress(done: float, total: float) -> None:
 @dataclass(frozen=True)
 class Search:
     trial: Trial
-    taught: Objective
-    decider: Decider | None
-    cost_blind: bool
+    for_fitting: Objective  # the costs in a form that the method can train on
+    step: DecisionStep | None  # None for a multilabel task
+    kind: MethodKind
     X: Features  # of the training rows
     work: SharedWork
     on_progress: OnProgress
@@ -68,13 +70,11 @@ class Search:
         """None where costs tie and the method can take its labels from them, to see the ties."""
         data = self.trial.problem.dataset
         has_ties = data.right_choices is not None and isinstance(model, MulticlassMethod)
-        if has_ties and isinstance(self.taught, ActionCosts) and self.taught.matrices(rows) is None:
-            return None
-        return data.y[rows]
+        return None if has_ties and self.for_fitting.kind == "per-example" else data.y[rows]
 
     def fit_params(self, model: Estimator, rows: Ints) -> dict[str, Any]:
         """The costs and, for a method that leaves rows out itself, which rows are related."""
-        data, given = self.trial.problem.dataset, self.taught.fit_params(rows)
+        data, given = self.trial.problem.dataset, self.for_fitting.fit_params(rows)
         for name, values in (("groups", data.groups), ("times", data.times)):
             if values is not None and has_fit_parameter(model, name):
                 given[name] = values[rows]
@@ -91,22 +91,25 @@ class Search:
         return totals / len(rows)
 
     def _loss(self, model: Estimator, X: Features, rows: Ints) -> float:
-        objective, decider = self.trial.objective, self.decider
+        objective, step = self.trial.objective, self.step
         assert objective is not None
-        if decider:  # validation rows have the training shares, and there is no threshold yet
-            decider = decider.with_rule(replace(decider.rule, estimates_shares=False, guarded=None))
-        judge = objective.blind_losses if self.cost_blind else objective.losses
-        losses = judge(rows, predictions(decider, model, X, objective, rows))
-        if decider and not self.cost_blind:
-            losses = losses * decider.rule.class_weights(self.trial.problem.dataset.y[rows])
-        return float(losses.sum())
+        if step and step.limits:  # these rows have the training shares, and there is no threshold
+            step = replace(step, limits=replace(step.limits, estimates_shares=False, max_miss={}))
+        judge = objective.blind_losses if self.kind == "cost-blind" else objective.losses
+        return float(judge(rows, predictions(model, self.kind, step, X, objective, rows)).sum())
 
 
 def predictions(
-    decider: Decider | None, model: Estimator, X: Features, objective: Any, rows: Ints
+    model: Estimator,
+    kind: MethodKind,
+    step: DecisionStep | None,
+    X: Features,
+    objective: Any,
+    rows: Ints,
 ) -> Array:
-    if decider is not None:
-        return decider.choose(model, X, objective, rows)
+    """Actions or label vectors, for the encoded features of these rows."""
+    if step is not None:
+        return FittedMethod(model, kind, step).decide(X, objective, rows)
     if decides_by_marginals(model) and (prices := objective.prices(rows)):
         return prices.decide(model.predict_proba(X)).astype(int)
     return KINDS["label vector"].predict(model, X, objective)

@@ -10,6 +10,7 @@ from cscbench.extras import missing_extra
 
 CostKind = Literal["class-dependent", "per-example", "criterion", "pooled"]
 CautiousKind = Literal["set", "partial vector", "order"]
+MethodKind = Literal["constant", "cost-blind", "cautious", "cost-sensitive"]
 NEEDS_EXAMPLES = "needs a cost for each example, and macro and micro F1 have none"
 
 
@@ -31,6 +32,15 @@ class MethodEntry:
     cautious: CautiousKind | None = None  # what it predicts besides its precise answer
     partial_labels: bool = False  # it learns from a row that has unknown labels
     ignores_features: bool = False  # every run adds it, and savings are measured against it
+
+    @property
+    def kind(self) -> MethodKind:
+        """What the decision step can ask of it follows from this."""
+        if self.ignores_features:
+            return "constant"
+        if self.cost_blind:
+            return "cost-blind"
+        return "cautious" if self.cautious else "cost-sensitive"
 
     @property
     def takes_pooled(self) -> bool:
@@ -55,4 +65,6 @@ class MethodEntry:
         """The estimator class. Raises ``Unsuitable`` if it needs an extra that is missing."""
         if self.unavailable:
             raise Unsuitable(self.unavailable)
+        if not self.path:
+            raise Unsuitable(f"{self.name} has no estimator")
         return getattr(import_module(self.path.partition(":")[0]), self.class_name)

@@ -2,15 +2,15 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from sklearn.base import is_regressor
 from threadpoolctl import threadpool_limits
 
-from cscbench.costs.objective import ActionCosts
-from cscbench.data.dataset import Dataset
+from cscbench.costs.limits import Limits
+from cscbench.costs.objective import MulticlassObjective
 from cscbench.data.schema import Schema
 from cscbench.errors import InputError, Unsuitable
 from cscbench.experiment import POLICY
@@ -24,7 +24,7 @@ from cscbench.inputs import noted_inputs
 from cscbench.learners.linear import LeastSquares
 from cscbench.learners.single import fit_one
 from cscbench.learners.subproblem import Subproblem
-from cscbench.model.model import Card, Floor, Model
+from cscbench.model.model import Card, LowestCost, Model
 from cscbench.model.trust import plugin_modules
 from cscbench.option_types import as_list
 
@@ -37,14 +37,15 @@ def fit_model(experiment: Experiment, options: Mapping[str, Any], on_progress: O
     dataset, trial = cell.trial.problem.dataset, cell.trial
     assert trial.objective is not None
     split = with_all_rows(trial.split, dataset, trial.protocol)
-    trial = replace(trial, split=split, objective=trial.objective.trained_on(split.train))
+    objective = trial.objective.weighted_to(Limits(), split.train).trained_on(split.train)
+    trial = replace(trial, split=split, objective=objective)
     cell = replace(cell, trial=trial)
     if (family := cell.contender.family) and family.warm_up:
         family.warm_up()
     with threadpool_limits(1), collected_warnings() as messages:
         try:
             trained = train(trial, cell.contender, with_prices=True, on_progress=on_progress)
-            floor = _floor(trial, trained)
+            lowest = _lowest_cost(trial, trained)
         except (InputError, Unsuitable):
             raise
         except Exception as error:
@@ -53,7 +54,7 @@ def fit_model(experiment: Experiment, options: Mapping[str, Any], on_progress: O
         log.warning("%s: %s", cell.title, message)
     card = _card(cell, trained, options)
     inputs = tuple(noted_inputs())
-    return Model(card, Schema.of(dataset), trained.encoder, trained.model, floor, inputs)
+    return Model(card, Schema.of(dataset), trained.encoder, trained.model, lowest, inputs)
 
 
 def _only_cell(experiment: Experiment) -> Cell:
@@ -76,18 +77,18 @@ def _only_cell(experiment: Experiment) -> Cell:
     return cells[0]
 
 
-def _floor(trial: Trial, trained: Trained) -> Floor | None:
+def _lowest_cost(trial: Trial, trained: Trained) -> LowestCost | None:
     """For a method that estimates costs above each row's lowest, a model of that lowest."""
     objective, data = trial.objective, trial.problem.dataset
     if not getattr(trained.model, "estimates_regrets", False):
         return None
-    assert isinstance(objective, ActionCosts)
-    lowest = objective.costs(data.own_rows).min(axis=1)
+    assert isinstance(objective, MulticlassObjective)
+    lowest = objective.action_costs(data.own_rows).min(axis=1)
     unit = float(lowest.std()) if np.ptp(lowest) else 1.0
     learner = trained.model.estimator
     learner = learner if learner is not None and is_regressor(learner) else LeastSquares()
     X, problem = trained.encoder.transform(data.features), Subproblem(("floor",), lowest / unit)
-    return Floor(fit_one(learner, X, problem, trial.split.training_seed), unit)
+    return LowestCost(fit_one(learner, X, problem, trial.split.training_seed), unit)
 
 
 def _card(cell: Cell, trained: Trained, options: Mapping[str, Any]) -> Card:
@@ -106,20 +107,13 @@ def _card(cell: Cell, trained: Trained, options: Mapping[str, Any]) -> Card:
         declared_classes=dataset.declared_classes,
         ordered=dataset.ordered,
         cost=problem.cost_name,
-        cost_definition=dict(cell.trial.objective.definition),
-        class_weights=_class_weights(dataset),
+        cost_definition=cell.trial.objective.to_json(),
+        method_kind=trained.kind,
         cautious=contender.entry.cautious,
         plugins=plugin_modules(contender.entry, contender.family),
         arguments=list(as_flags(_as_lists(options))),
-        decider=asdict(trained.decider) if trained.decider else None,
+        decision=trained.step.to_json() if trained.step else None,
     )
-
-
-def _class_weights(dataset: Dataset) -> list[float] | None:
-    if dataset.weights is None or dataset.task != "multiclass":
-        return None
-    sums = np.bincount(dataset.y, dataset.weights, len(dataset.classes))
-    return (sums / np.maximum(np.bincount(dataset.y, minlength=len(sums)), 1)).tolist()
 
 
 def _as_lists(options: Mapping[str, Any]) -> dict[str, Any]:

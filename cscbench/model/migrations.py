@@ -16,6 +16,7 @@ from cscbench.arrays import Array, Floats
 from cscbench.errors import InputError
 from cscbench.learners.boosting import boosted_trees
 from cscbench.learners.trees import Trees, tree_of
+from cscbench.methods.entry import MethodKind
 from cscbench.methods.registry import ENTRIES
 from cscbench.model import foreign, tags
 from cscbench.model.archive import Damaged
@@ -43,13 +44,49 @@ def upgraded(tag: str, version: int, state: State) -> Any:
 
 def manifest_of_format_1(manifest: dict[str, Any]) -> dict[str, Any]:
     """With the card and the schema as format 2 has them."""
-    return {"inputs": []} | manifest
+    card = dict(manifest["card"])
+    decider, class_weights = card.pop("decider", None), card.pop("class_weights")
+    card["method_kind"], card["decision"] = _method_kind(card, decider), None
+    if card["task"] == "multiclass":
+        card["decision"] = _decision(card, decider, class_weights)
+    return {"inputs": []} | manifest | {"card": card}
+
+
+def _method_kind(card: dict[str, Any], decider: dict[str, Any] | None) -> MethodKind:
+    for entry in ENTRIES:
+        if (entry.name, entry.task) == (card["algo"], card["task"]):
+            return entry.kind
+    if decider and decider["basis"] == "classes":
+        return "cost-blind"
+    return "cautious" if card["cautious"] else "cost-sensitive"
+
+
+def _decision(card: dict[str, Any], decider: dict[str, Any] | None, class_weights: Any) -> State:
+    """Format 1 had the limits by position, and at first had none."""
+    if decider is None:
+        return {"limits": {}, "class_weights": class_weights or ()}
+    rule, classes, actions = decider["rule"], card["classes"], card["cost_definition"]["actions"]
+    limits = {
+        "capacity": {a: s for a, s in zip(actions, rule["capacity"], strict=False) if s < 1},
+        "max_miss": {} if rule["guarded"] is None else {classes[rule["guarded"]]: rule["max_miss"]},
+        "class_shares": dict(zip(classes, rule["shares"], strict=False)),
+        "estimates_shares": rule["estimates_shares"],
+    }
+    was_weighted = class_weights and decider["basis"] != "probabilities"
+    return {name: rule[name] for name in ("training_shares", "threshold", "prices")} | {
+        "limits": limits,
+        "training_rows": card["rows"],
+        "mean_costs": decider["class_costs"],
+        "class_weights": class_weights if was_weighted else (),
+    }
 
 
 def parts_of_format_1(source: Source, manifest: dict[str, Any]) -> dict[str, Any]:
     """The fields of a ``Model``, its probes and their answers. ``manifest`` is the old one."""
     document = json.loads(source.members[foreign.SCHEMA])
-    return _Format1(source, document, manifest["card"]["learner"]).value(document)
+    parts = _Format1(source, document, manifest["card"]["learner"]).value(document)
+    parts["lowest_cost"] = parts.pop("floor")
+    return parts
 
 
 class _Format1(foreign.Reader):
@@ -247,13 +284,13 @@ _TAGS = {
     "Chain": "chain",
     "ClassPool": "auto-class-pool",
     "CostPool": "auto-cost-pool",
-    "CostTable": "cost-table",
+    "CostTable": "costs",
     "Discriminant": "auto-discriminant",
     "Embedding": "embedding",
     "Expansions": "expansions",
     "FeatureEncoder": "encoder",
     "Fixed": "fixed",
-    "Floor": "floor",
+    "Floor": "lowest-cost",
     "Forest": "auto-forest",
     "ForestClassifier": "forest-classifier",
     "ForestRegressor": "forest-regressor",
@@ -315,6 +352,8 @@ _DEFAULTS: dict[str, State] = {
     "BlindSurrogateDNN": {"needs_a_label_": False},
     "CFT": {"needs_a_label_": False},
     "CostPool": {"level": 1.0, "rank_weight": 0.0, "slope": 1.0},
+    "CostTable": {"formulas": None, "unit": "", "experts": {}, "expert_weights": {}}
+    | {"cheapest_actions": (), "test_weights": ()},
     "FeatureEncoder": {"vocabularies": (), "wide": ()},
     "Scaling": {"precision": "float64"},
     "Scenarios": {"never_empty": False},

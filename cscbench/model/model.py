@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from cscbench.arrays import Estimator
+from cscbench.costs.costs import Costs
+from cscbench.costs.decision_step import DecisionStep
 from cscbench.data.dataset import Task
 from cscbench.data.encoding import FeatureEncoder
 from cscbench.data.schema import Schema
-from cscbench.methods.entry import CautiousKind
+from cscbench.methods.entry import CautiousKind, MethodKind
 
 
 @dataclass(frozen=True)
@@ -27,12 +30,23 @@ class Card:
     declared_classes: Sequence[str]
     ordered: bool
     cost: str
-    cost_definition: Mapping[str, Any]  # with the actions and the matrix, or the criterion
-    class_weights: Sequence[float] | None  # the mean row weight of each class, if rows had any
+    cost_definition: Mapping[str, Any]  # the JSON of ``Costs``, or a criterion's settings
+    method_kind: MethodKind
     cautious: CautiousKind | None
     plugins: Mapping[str, str]  # for "algo" and "learner", the module of any that is a plug-in
     arguments: Sequence[str]  # of the ``cscbench fit`` that makes it again
-    decider: Mapping[str, Any] | None = None  # of a multiclass model, from version 0.2 on
+    decision: Mapping[str, Any] | None  # the JSON of a multiclass model's ``DecisionStep``
+
+    @cached_property
+    def decision_step(self) -> DecisionStep:
+        assert self.decision is not None
+        costs = Costs.from_json(self.cost_definition, self.classes)
+        return DecisionStep.from_json(self.decision, costs)
+
+    @property
+    def is_calibrated(self) -> bool:
+        """Whether its probabilities are those of greatest likelihood, or were blended for that."""
+        return self.learner == "logistic" or self.algo == "auto"
 
     def __str__(self) -> str:
         settings = [] if self.learner == "none" else [self.learner]
@@ -43,7 +57,7 @@ class Card:
 
 
 @dataclass(frozen=True, eq=False)
-class Floor:
+class LowestCost:
     """Estimates a row's lowest cost, which methods take off before they train."""
 
     regressor: Estimator
@@ -58,7 +72,7 @@ class Model:
     schema: Schema
     encoder: FeatureEncoder
     estimator: Estimator  # takes encoded rows, and answers with positions among the actions
-    floor: Floor | None
+    lowest_cost: LowestCost | None
     inputs: tuple[Path, ...] = ()  # the files that it was made from
 
     def __repr__(self) -> str:

@@ -3,7 +3,6 @@
 Version numbers cannot tell that: most upgrades change nothing, and a few change answers silently.
 """
 
-import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -12,8 +11,8 @@ import numpy as np
 from cscbench.arrays import Array, Features, Floats
 from cscbench.data.encoding import FeatureEncoder
 from cscbench.data.words import spelt_words
-from cscbench.model.decisions import decide
 from cscbench.model.model import Model
+from cscbench.model.predicting import Predictor
 
 _MOST_ROWS, _FEWEST_ROWS, _MOST_CELLS = 24, 4, 50_000
 _SAVED_AS = "choices", "cautious"  # the task's kind of prediction, and any further one
@@ -51,9 +50,7 @@ def answers(model: Model, probes: Features) -> dict[str, Array]:
         words = spelt_words(known)
         sentences = tuple(" ".join(words[start::count]) for start in range(count))
         columns[position] = replace(columns[position], levels=sentences)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "the capacity is too small")  # for these rows
-        decided = decide(model, probes, columns=columns)
+    decided = Predictor(model).predict(probes, columns)
     found = dict(zip(_SAVED_AS, decided.by_kind.values(), strict=False))
     return found if decided.costs is None else found | {"costs": decided.costs}
 

@@ -33,10 +33,10 @@ PARTS = {
     **{f"{entry.task}-{entry.name}": Part(entry.path) for entry in ENTRIES},
     **_in("data", encoder="encoding:FeatureEncoder"),
     **_in("experiment", adapter="plugins.adapter:Adapter"),
-    **_in("model", floor="model:Floor"),
+    **_in("model", lowest_cost="model:LowestCost"),
     **_in(
         "costs",
-        cost_table="arguments:CostTable",
+        costs="costs:Costs",
         criterion="criteria:_Standard",
         function_criterion="criteria:_Function",
         pooled_f1="criteria:PooledF1",

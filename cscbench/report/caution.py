@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from cscbench.analysis.naming import Key, key_of, method_names
-from cscbench.costs.caution import CAUTION
+from cscbench.costs.cautious_scores import CAUTION
 from cscbench.report.document import Section
 from cscbench.report.numbers import decimals_for, marked
 

@@ -10,7 +10,7 @@ from cscbench.arrays import Floats
 from cscbench.costs.advice import costliest_mistakes, names_in
 from cscbench.costs.binding import bind
 from cscbench.costs.experts import disagreements, influences, scale_of
-from cscbench.costs.objective import ActionCosts
+from cscbench.costs.objective import MulticlassObjective
 from cscbench.costs.spec import CostSpec
 from cscbench.data.dataset import Dataset
 from cscbench.report.document import Section
@@ -50,11 +50,12 @@ def cost_summary(spec: CostSpec, dataset: Dataset | None = None) -> dict[str, An
     truths, actions = names_in(spec) if matrix is not None or spec.formulas else ((), None)
     experts, explanation, formulas, examples = spec.experts, "", spec.formulas, []
     if dataset is not None:
-        cost = bind(spec, dataset)
-        objective, classes, explanation = cost.draw(0), dataset.classes, cost.explanation
-        if isinstance(objective, ActionCosts):
-            matrix, actions, experts = objective.matrix, objective.actions, objective.experts
-            truths, formulas, examples = dataset.classes, objective.formulas, _examples(objective)
+        objective = bind(spec, dataset)
+        classes, explanation = dataset.classes, objective.explanation
+        if isinstance(objective, MulticlassObjective):
+            costs, examples = objective.costs, _examples(objective)
+            truths, actions, matrix = costs.classes, costs.actions, costs.matrix
+            experts, formulas = costs.experts, costs.formulas
     return {
         **summary,
         "classes": classes,
@@ -79,13 +80,13 @@ def cost_summary(spec: CostSpec, dataset: Dataset | None = None) -> dict[str, An
     }
 
 
-def _examples(objective: ActionCosts) -> list[str]:
+def _examples(objective: MulticlassObjective) -> list[str]:
     """The rows with the least, the middle and the most at stake, in words."""
-    table, by_row, formulas = objective.dataset.inputs, objective.by_row, objective.formulas
+    table, by_row, formulas = objective.dataset.inputs, objective.by_row, objective.costs.formulas
     if table is None or by_row is None or formulas is None:
         return []
     order, examples = np.ptp(by_row, axis=2).sum(axis=1).argsort(kind="stable"), []
-    unit = f" {objective.unit}".rstrip()
+    unit = f" {objective.costs.unit}".rstrip()
     for row in dict.fromkeys(order[[0, len(order) // 2, -1]].tolist()):
         given = ((name, *table.as_levels(table.positions[name])) for name in formulas.columns)
         facts = ", ".join(f"{name} is {levels[int(codes[row])]}" for name, levels, codes in given)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cscbench.costs.objective import ActionCosts
+from cscbench.costs.objective import MulticlassObjective
 from cscbench.experiment.cell import Cell
 from cscbench.experiment.plan import cells_of, plan
 from cscbench.reproduce.scores import KEY_LENGTH, Score, Scores
@@ -66,9 +66,11 @@ def _drop_stale(run: Run, cells: list[Cell], scores: Scores) -> int:
 
 def _oracle(cell: Cell) -> float | None:
     objective = cell.trial.objective
-    if not cell.contender.entry.ignores_features or not isinstance(objective, ActionCosts):
+    if not cell.contender.entry.ignores_features or not isinstance(objective, MulticlassObjective):
         return None
-    return float(objective.without_features().costs(cell.trial.split.test).min(axis=1).mean())
+    return float(
+        objective.without_features().action_costs(cell.trial.split.test).min(axis=1).mean()
+    )
 
 
 def _method(cell: Cell) -> MethodKey:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from cscbench.costs.objective import ActionCosts
+from cscbench.costs.objective import MulticlassObjective
 from cscbench.data.dataset import Dataset
 from cscbench.data.wide_categories import MOST_DENSE_LEVELS
 from cscbench.experiment import POLICY
@@ -100,9 +100,9 @@ def _work(block: Block, contender: Contender, n: float) -> Work:
 def _share_with_a_preference(block: Block) -> float:
     """Of the rows, between two actions. The others are no part of that pair's problem."""
     trial = next(block.trials())
-    if not isinstance(trial.objective, ActionCosts):
+    if not isinstance(trial.objective, MulticlassObjective):
         return 1.0
-    costs = trial.objective.costs(trial.split.train[:: 1 + len(trial.split.train) // 20])
+    costs = trial.objective.action_costs(trial.split.train[:: 1 + len(trial.split.train) // 20])
     ties = [(np.unique(row, return_counts=True)[1] ** 2).sum() - len(row) for row in costs]
     return 1 - float(np.mean(ties)) / (costs.shape[1] * (costs.shape[1] - 1))
 

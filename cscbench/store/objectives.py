@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from cscbench.costs.binding import criterion_for
-from cscbench.costs.formulas import Formulas
-from cscbench.costs.objective import ActionCosts, LabelCosts
+from cscbench.costs.objective import MulticlassObjective, MultilabelObjective
 from cscbench.costs.spec import CostSpec
 from cscbench.data.dataset import Dataset, Task
 from cscbench.errors import InputError
@@ -28,12 +27,10 @@ def stored_objective(outputs: Outputs, dataset: str, draw: str, task: Task) -> A
         raise InputError("a store cannot keep a cost that is a Python function. Use a plug-in.")
     if task == "multilabel":
         spec = CostSpec("", "the store", "criterion", settings=definition)
-        return LabelCosts(data, criterion_for(spec, classes, outputs.inputs(dataset)), definition)
-    actions, matrix, by_row = tuple(definition["actions"]), definition["matrix"], None
-    if matrix is None and "formulas" in definition:
-        formulas = Formulas(**definition["formulas"])
-        by_row = formulas.matrices(outputs.inputs(dataset), classes, actions, "", origin="stored")
-    # A mean under which each class has the right decision that was stored.
-    right = definition.get("answers", ())[: len(classes)]
-    mean = 1 - np.eye(len(actions))[right] if right else None
-    return ActionCosts(data, actions, matrix and np.array(matrix), by_row=by_row, mean=mean)
+        return MultilabelObjective(
+            data, criterion_for(spec, classes, outputs.inputs(dataset)), definition
+        )
+    stored, by_row = outputs.costs(dataset, draw), None
+    if stored.varies_by_row:
+        by_row = stored.matrices(outputs.inputs(dataset), "", origin="stored")
+    return MulticlassObjective(data, stored, by_row=by_row)

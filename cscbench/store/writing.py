@@ -126,7 +126,7 @@ class StoreWriter:
 
     def _save_trial(self, trial: Trial) -> None:
         split = trial.split
-        definition = trial.objective and dict(trial.objective.definition)
+        definition = trial.objective and trial.objective.to_json()
         self._insert("draws", id=trial.draw_id, definition=json.dumps(definition))
         self._insert(
             "splits",

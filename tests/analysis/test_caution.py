@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import cscbench
-from cscbench.costs import caution
+from cscbench.costs import cautious_scores as caution
 from cscbench.costs.predictions import KINDS
 
 TRUTH = np.array([0, 0, 1, 2])

@@ -97,7 +97,7 @@ ORDERS = """day,due,amount,vip,rate,dose_\N{MICRO SIGN}g,net,tax,net-tax,status
 def on_orders(cost):
     Path("orders.csv").write_text(ORDERS, encoding="utf-8")
     cost = load_cost(cost)
-    objective = bind(cost, load_dataset("orders.csv", cost.reading(ReadOptions()))).draw(0)
+    objective = bind(cost, load_dataset("orders.csv", cost.reading(ReadOptions())))
     return objective.by_row[:, 1, 0].tolist()
 
 

@@ -26,7 +26,7 @@ def read(text, name="c.csv"):
 
 def bound(spec, source=ORDERS, test=None, **options):
     source = NamedFrame(source) if isinstance(source, pd.DataFrame) else source
-    return bind(spec, load_dataset(source, spec.reading(ReadOptions(**options)), test)).draw(0)
+    return bind(spec, load_dataset(source, spec.reading(ReadOptions(**options)), test))
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_gains_are_the_same_cost_with_the_other_sign(name, text):
     assert spec.fingerprint == read(HEAD + f"matrix: {AS_COSTS}", "same.yaml").fingerprint
     if name == "c.csv" and text.count("\n") < 5 and "Payoff" not in text:
         frame = pd.read_csv(name, index_col=None if "prediction,gain" in text else 0)
-        assert bound(load_cost(frame)).matrix.tolist() == bound(spec).matrix.tolist()
+        assert bound(load_cost(frame)).costs.matrix.tolist() == bound(spec).costs.matrix.tolist()
 
 
 def test_gains_by_row_and_by_expert():
@@ -146,11 +146,15 @@ def test_a_distance_between_words_needs_their_order(cost):
     ]:
         with pytest.raises(InputError, match="from the lowest to the highest in --classes"):
             bound(spec, source, test)
-    assert bound(spec, words, classes=("low", "medium", "high")).matrix[1].tolist() == [1, 0, 1]
-    assert bound(spec, levels("yes", "no")).matrix.tolist() == [[0, 1], [1, 0]]
+    assert bound(spec, words, classes=("low", "medium", "high")).costs.matrix[1].tolist() == [
+        1,
+        0,
+        1,
+    ]
+    assert bound(spec, levels("yes", "no")).costs.matrix.tolist() == [[0, 1], [1, 0]]
 
 
 def test_a_number_that_only_the_test_file_has_takes_its_own_rank():
     spec = read("kind: absolute\ndistance: rank", "c.yaml")
-    costs = bound(spec, levels(1, 9), NamedFrame(levels(1, 5, 9)))
+    costs = bound(spec, levels(1, 9), NamedFrame(levels(1, 5, 9))).costs
     assert dict(zip(costs.actions, costs.matrix[0], strict=True)) == {"1": 0, "5": 1, "9": 2}

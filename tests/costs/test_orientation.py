@@ -9,8 +9,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import make_scorer
 from sklearn.model_selection import TunedThresholdClassifierCV, cross_val_predict
 
-from cscbench import ABOD, CSOVO, BinaryRelevance, cost_scorer, mean_cost
-from cscbench.costs.binding import Classes, matrix_for
+from cscbench import ABOD, BinaryRelevance, cost_scorer, mean_cost
+from cscbench.costs.binding import Classes, resolve
 from cscbench.costs.loading import load_cost
 from cscbench.errors import InputError
 
@@ -24,7 +24,7 @@ Y = (X[:, 0] + np.random.default_rng(1).normal(size=60) > 0).astype(int)
 def matrix(tmp_path, text, name="c.csv", classes=("good", "bad"), **options):
     (tmp_path / name).write_text(text, encoding="utf-8")
     spec = load_cost(tmp_path / name, **options)
-    return matrix_for(spec, Classes("d", classes, classes, False)).values.tolist()
+    return resolve(spec, Classes("d", classes, classes, False))[0].matrix.tolist()
 
 
 @pytest.mark.parametrize(
@@ -118,15 +118,6 @@ def test_the_scorer_serves_the_threshold_tuner():
         for scorer in scorers
     )
     assert ours == theirs < 0.5
-
-
-def test_orders_that_are_not_followed_are_warned_of():
-    y = pd.Series(pd.Categorical.from_codes(Y, ["low", "high"], ordered=True))
-    with pytest.warns(UserWarning, match=r"classes=\['low', 'high'\]"):
-        ABOD(LogisticRegression(), cost_matrix=[[0, 1], [8, 0]]).fit(X, y)
-    costs = pd.DataFrame(COSTS.to_numpy()[Y])
-    with pytest.warns(UserWarning, match=r"costs\.loc\[X\.index\]"):
-        CSOVO(LogisticRegression()).fit(pd.DataFrame(X)[::-1], Y[::-1], costs=costs)
 
 
 def test_errors_name_their_cause():

@@ -200,8 +200,8 @@ def test_the_oracle_and_the_single_best_solver_are_the_published_ones(name, shar
 def test_always_saying_no_costs_what_the_thesis_says(name, total, mirror):
     spec = load_cost(name)
     data = load_dataset(name, spec.reading(ReadOptions()))
-    objective = bind(spec, data).draw(0)
-    assert objective.costs(data.own_rows)[:, 0].sum() == pytest.approx(total, rel=0.001)
+    objective = bind(spec, data)
+    assert objective.action_costs(data.own_rows)[:, 0].sum() == pytest.approx(total, rel=0.001)
     if name.startswith("credit"):
         constants, loans = spec.formulas.constants, objective.by_row[:, 1, 0] / 0.75
         assert constants["mean_loan"] == pytest.approx(loans.mean(), rel=1e-5)

@@ -151,11 +151,11 @@ def test_no_later_row_changes_a_model_a_price_or_a_threshold(payments, options):
     ]
     payments.to_csv(DATA, index=False)
     _, tampered = trained()
-    assert (clean.decider, clean.curve) == (tampered.decider, tampered.curve)
+    assert (clean.step, clean.curve) == (tampered.step, tampered.curve)
     assert pickle.dumps(clean.model) == pickle.dumps(tampered.model)
     assert pickle.dumps(clean.encoder) == pickle.dumps(tampered.encoder)
-    assert bool(clean.decider.rule.prices) == ("capacity" in options)
-    assert bool(clean.decider.rule.threshold) == ("max_miss" in options)
+    assert bool(clean.step.prices) == ("capacity" in options)
+    assert bool(clean.step.threshold) == ("max_miss" in options)
 
 
 def test_the_backtests_test_is_diebold_and_marianos():
@@ -215,7 +215,7 @@ def test_predict_decides_from_each_new_rows_own_matrix():
 
 @pytest.mark.parametrize(
     "limits",
-    [[], ["--capacity", "check=0.03"], ["--max-miss", "fraud=0.2"], ["--class-shares", "estimate"]],
+    [[], ["--capacity", "check=0.03"], ["--max-miss", "fraud=0.2"], ["--class-shares", "fine=0.9"]],
     ids=str,
 )
 def test_a_saved_model_decides_as_a_run_does(payments, limits):

@@ -102,7 +102,7 @@ def test_the_curve_is_cross_validated_cost_or_for_blind_methods_error(algo):
         algo=algo, cost="random", data="wine", learner="libsvm", grid={"C": [0.01, 1]}
     )
     trial, trained = cell.trial, train(cell.trial, cell.contender)
-    data, rows, matrix = trial.problem.dataset, trial.split.train, trial.objective.matrix
+    data, rows, matrix = trial.problem.dataset, trial.split.train, trial.objective.costs.matrix
     X, y = trained.encoder.transform(data.features[rows]), data.y[rows]
     folds = inner_parts(data, trial.split, trial.protocol)
     expected = []
@@ -119,7 +119,9 @@ def test_the_final_fit_is_the_one_a_user_would_get_from_the_chosen_parameters():
     cell = first_cell(algo="csovo", cost="random", data="glass")
     trial, outcome = cell.trial, evaluate(cell)
     data, split, encoder = trial.problem.dataset, trial.split, train(trial, cell.contender).encoder
-    model = cscbench.CSOVO(cscbench.KernelSVC(**outcome.params), cost_matrix=trial.objective.matrix)
+    model = cscbench.CSOVO(
+        cscbench.KernelSVC(**outcome.params), cost_matrix=trial.objective.costs.matrix
+    )
     model.fit(encoder.transform(data.features[split.train]), data.y[split.train])
     X_test, y_test = encoder.transform(data.features[split.test]), data.y[split.test]
     assert np.array_equal(outcome.predictions["action"], model.predict(X_test))

@@ -197,7 +197,7 @@ def test_a_data_frame_is_read_as_its_file_is():
     ("flags", "fault"),
     [
         (["--algo", "abod,osr"], "a model has one --algo"),
-        (["--algo", "abod", "--cost", "squared"], "a model has one --cost"),
+        (["--algo", "abod", "--cost", "zero-one"], "a model has one --cost"),
         (["--algo", "abod", "--param", "C=1,2"], "--grid tunes over several"),
         (["--algo", "br"], "br is a multilabel method"),
         (["--algo", "reject"], "reject needs 0/1 costs"),

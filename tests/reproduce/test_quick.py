@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from cscbench import CSOVO
-from cscbench.costs.objective import ActionCosts
+from cscbench.costs.objective import MulticlassObjective
 from cscbench.data import catalog
 from cscbench.reproduce import quick
 from cscbench.reproduce.catalog import shipped_experiments
@@ -20,13 +20,13 @@ def test_the_shipped_reference_passes(reproduce, lin2014_on_glass):
 
 
 def test_training_on_the_transposed_matrix_fails(reproduce, lin2014_on_glass, monkeypatch):
-    honest = ActionCosts.estimator_params
+    honest = MulticlassObjective.estimator_params
 
     def transposed(self):
         params = honest(self)
         return params | {"cost_matrix": np.transpose(params["cost_matrix"])}
 
-    monkeypatch.setattr(ActionCosts, "estimator_params", transposed)
+    monkeypatch.setattr(MulticlassObjective, "estimator_params", transposed)
     result = reproduce(lin2014_on_glass, "--quick")
     assert result.exit_code == 1
     assert "csovo/svm on glass under random drifted" in result.stdout

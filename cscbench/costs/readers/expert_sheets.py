@@ -17,7 +17,7 @@ def named_sheet(
     path = node.path.parent / node.text()
     if path.suffix.lower() not in SHEET_SUFFIXES:
         raise node.error(f"expected a matrix, or a file that ends in {', '.join(SHEET_SUFFIXES)}.")
-    if (sheet := read_sheet(path, decimal, role, entries)).has_decisions:
+    if (sheet := read_sheet(path, decimal, role, entries)).has_custom_actions:
         raise node.error(f"an expert's sheet needs the classes on both edges. Check {path}.")
     return sheet
 

@@ -88,23 +88,25 @@ def read_sheet(
         meaning = "prediction" if by_prediction else "true class"
         notes.append(f"{path}: each row is taken as a {meaning}.")
     truths, predictions = (across, down) if by_prediction else (down, across)
-    has_decisions = not {name.casefold() for name in truths} & {n.casefold() for n in predictions}
+    has_custom_actions = not {name.casefold() for name in truths} & {
+        n.casefold() for n in predictions
+    }
     for name, line in truths.items():
-        if name not in predictions and not has_decisions:
+        if name not in predictions and not has_custom_actions:
             raise InputError(
                 f"{path}, line {line}: the class {name!r} is on one edge of the sheet and not on "
                 f"the other. {suggestion(name, predictions)}"
             )
     extra_actions = tuple(name for name in predictions if name not in truths)
     order = [list(predictions).index(n) for n in (*truths, *extra_actions) if n in predictions]
-    if has_decisions and entries is None and any(map(speaks_of_gains, [header[0], *remarks])):
+    if has_custom_actions and entries is None and any(map(speaks_of_gains, [header[0], *remarks])):
         raise InputError(
             f"{where}: the sheet speaks of gains, but does not say what its numbers are. Add "
             "'(gains)' or '(costs)' to the corner cell."
         )
     if entries == "gains":
         notes.append(f"{path}: the entries are gains, so each cost is minus the entry.")
-    if has_decisions:
+    if has_custom_actions:
         notes.append(f"{path}: {listed(extra_actions)} are taken as decisions, not as classes.")
     else:
         notes += [f"{path}: {name!r} is taken as an extra action." for name in extra_actions]
@@ -117,7 +119,7 @@ def read_sheet(
         entries=entries,
         classes=tuple(truths),
         extra_actions=extra_actions,
-        has_decisions=has_decisions,
+        has_custom_actions=has_custom_actions,
     )
 
 

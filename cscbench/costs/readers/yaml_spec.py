@@ -173,8 +173,8 @@ def _with_matrix(spec: CostSpec, root: Node, decimal: str | None) -> CostSpec:
 
     def read(node: Node, entry: Callable[[Node, str], Any] = _filled) -> Array:
         matrix = _entries(node, entry).T if role == "prediction" else _entries(node, entry)
-        has_decisions = entry is formula and order is None and classes is not None
-        if not (has_decisions and matrix.shape == (len(classes or ()), len(extra_actions))):
+        has_custom_actions = entry is formula and order is None and classes is not None
+        if not (has_custom_actions and matrix.shape == (len(classes or ()), len(extra_actions))):
             _check_shape(node, matrix, classes, extra_actions)
         return matrix if order is None else matrix[:, order]
 
@@ -205,7 +205,7 @@ def _with_matrix(spec: CostSpec, root: Node, decimal: str | None) -> CostSpec:
 
 def _with_entries(spec: CostSpec, formulas: Formulas) -> CostSpec:
     """Without a column in them, the formulas give one fixed matrix."""
-    spec = replace(spec, has_decisions=len(formulas.entries[0]) == len(spec.extra_actions))
+    spec = replace(spec, has_custom_actions=len(formulas.entries[0]) == len(spec.extra_actions))
     if formulas.columns:
         return replace(spec, formulas=formulas)
     classes = spec.classes or tuple(f"class {k + 1}" for k in range(len(formulas.entries)))

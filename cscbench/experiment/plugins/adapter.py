@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import get_tags
 
 from cscbench.arrays import Array, Estimator
-from cscbench.costs.arguments import CostTable, positions
+from cscbench.costs.arguments import costs_of, positions
 from cscbench.errors import InputError, Unsuitable
 from cscbench.experiment.plugins.learners import quiet_settings
 from cscbench.experiment.plugins.methods import task_of
@@ -71,7 +71,7 @@ class Adapter(BaseEstimator):
     def fit(self, X: Any, y: Array, costs: Any = None) -> Self:
         wanted = signature(self.model.fit).parameters.get("costs")
         if y.ndim == 1:
-            table = CostTable.of(self.cost_matrix, self.classes, self.actions, np.unique(y))
+            table = costs_of(self.cost_matrix, self.classes, self.actions, np.unique(y))
             self.actions_ = table.actions
             rows, has_matrix = positions(y, table.classes), self._takes("cost_matrix")
             if wanted and costs is None and (not has_matrix or wanted.default is Parameter.empty):

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from cscbench.arrays import Array, Estimator, Features, Ints
-from cscbench.costs.caution import UNDECIDED
+from cscbench.costs.cautious_scores import UNDECIDED
 from cscbench.errors import Unsuitable
 from cscbench.learners.declaration import estimator_class
 from cscbench.learners.parameters import check_choice

@@ -16,7 +16,7 @@ from scipy.special import log_expit, logit
 
 from cscbench.arrays import Array, Estimator, Features, Floats, Ints
 from cscbench.costs.arguments import TOLERANCE
-from cscbench.costs.caution import UNDECIDED
+from cscbench.costs.cautious_scores import UNDECIDED
 from cscbench.errors import InputError
 from cscbench.learners.binned_bayes import BinnedBayes
 from cscbench.learners.declaration import estimator_class

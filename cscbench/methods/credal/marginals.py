@@ -13,7 +13,7 @@ from scipy.special import expit
 
 from cscbench.arrays import Array, Floats, Ints
 from cscbench.costs.arguments import TOLERANCE
-from cscbench.costs.caution import UNDECIDED
+from cscbench.costs.cautious_scores import UNDECIDED
 from cscbench.errors import InputError
 from cscbench.methods.credal.sets import CredalSet
 from cscbench.methods.credal.sets.checks import numbers, ordered, probabilities

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from cscbench.arrays import Array, Estimator
-from cscbench.costs.caution import CAUTION
+from cscbench.costs.cautious_scores import CAUTION
 from cscbench.costs.cheapest import cheapest
 from cscbench.learners.declaration import estimator_class
 from cscbench.learners.parameters import check_number

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cscbench.arrays import Array, Floats
-from cscbench.costs.caution import set_costs
+from cscbench.costs.cautious_scores import set_costs
 from cscbench.costs.cheapest import cheapest
 from cscbench.methods.multilabel.chain import all_vectors
 

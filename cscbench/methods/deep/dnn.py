@@ -12,11 +12,12 @@ from torch.nn.functional import cross_entropy
 
 from cscbench.arrays import Array, Estimator, Features, Floats, Ints
 from cscbench.costs.arguments import normalised, positions
+from cscbench.costs.decision_step import bayes_decision
 from cscbench.learners.declaration import estimator_class
 from cscbench.learners.parameters import check_number
 from cscbench.methods.deep.base import DeepMulticlassMethod
 from cscbench.methods.deep.intervals import certified_costs, margin_bounds
-from cscbench.methods.multiclass.abod import ABOD, bayes_decision
+from cscbench.methods.multiclass.abod import ABOD
 from cscbench.methods.multiclass.examples import Examples
 
 

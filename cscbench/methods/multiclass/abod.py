@@ -10,9 +10,9 @@ import numpy as np
 from sklearn.frozen import FrozenEstimator
 
 from cscbench.arrays import Array, Estimator, Features, Floats, Ints
-from cscbench.costs.arguments import CostTable, positions
-from cscbench.costs.cheapest import cheapest
-from cscbench.costs.deciding import Estimates, expected_costs
+from cscbench.costs.arguments import costs_of, positions
+from cscbench.costs.decision_step import Estimates, bayes_decision
+from cscbench.costs.named_matrix import is_named
 from cscbench.learners.calibration import with_probabilities
 from cscbench.learners.declaration import estimator_class
 from cscbench.learners.single import Renumbered, class_probabilities, fit_one
@@ -69,7 +69,14 @@ class ABOD(MulticlassMethod):
         return probabilities[:, positions(classes, self.model_classes_)]
 
     def _choose(self, X: Features) -> Ints:
-        return bayes_decision(self._probabilities(X, self.table_.classes), self.matrix_)
+        return self._decide(X, self.matrix_)
+
+    def _decide(self, X: Features, matrix: Floats) -> Ints:
+        """A tie goes to the first class, as in a run: a data frame's own order has no say."""
+        classes, order = self.table_.classes, np.arange(matrix.shape[-1])
+        if self.classes is None and is_named(self.cost_matrix):
+            order[: len(classes)] = classes.argsort()
+        return order[bayes_decision(self._probabilities(X, classes), matrix[..., order])]
 
     def predict_proba(self, X: Any) -> Floats:
         """A column for each of ``classes_``. The prediction is the cheapest, not the likeliest."""
@@ -79,13 +86,13 @@ class ABOD(MulticlassMethod):
         """The expected cost of each column of the fitted matrix, or of a new one."""
         X = self._check_features(X, fitting=False)
         matrix, _ = self._matrix_and_actions(cost_matrix, actions)
-        return expected_costs(Estimates(matrix, self._probabilities(X, self.table_.classes)))
+        return Estimates(matrix, self._probabilities(X, self.table_.classes)).expected
 
     def predict(self, X: Any, cost_matrix: Any = None, actions: Any = None) -> Array:
         """The cheapest action, under the fitted matrix or a new one with the same rows."""
         X = self._check_features(X, fitting=False)
         matrix, names = self._matrix_and_actions(cost_matrix, actions)
-        return names[bayes_decision(self._probabilities(X, self.table_.classes), matrix)]
+        return names[self._decide(X, matrix)]
 
     def set_params(self, **params: Any) -> Self:
         """New costs take effect at once. If they are for other classes, it must be fitted again."""
@@ -96,7 +103,7 @@ class ABOD(MulticlassMethod):
             "actions",
         }:
             try:
-                table = CostTable.of(self.cost_matrix, self.classes, self.actions, self.classes_)
+                table = costs_of(self.cost_matrix, self.classes, self.actions, self.table_.classes)
                 positions(self.classes_, table.classes)
                 positions(table.classes, self.classes_)
                 self.matrix_ = table.per_example(np.arange(len(table.classes)))
@@ -111,14 +118,8 @@ class ABOD(MulticlassMethod):
         if isinstance(cost_matrix, np.ndarray | list) and np.ndim(cost_matrix) == 3:
             _, names = self._matrix_and_actions(cost_matrix[0], actions)
             return np.asarray_chkfinite(cost_matrix, dtype=float), names
-        table = CostTable.of(cost_matrix, self.table_.classes, actions, self.classes_)
+        table = costs_of(cost_matrix, self.table_.classes, actions, self.classes_)
         return table.per_example(np.arange(len(table.classes))), table.actions
-
-
-def bayes_decision(probabilities: Floats, matrix: Floats) -> Ints:
-    """The column of least expected cost; the first of a tie."""
-    regrets = matrix - matrix.min(axis=-1, keepdims=True)
-    return cheapest(expected_costs(Estimates(regrets, probabilities)))
 
 
 def _as_it_is(frozen: Estimator, classes: Array, weights: Floats) -> Estimator:

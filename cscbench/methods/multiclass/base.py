@@ -10,7 +10,14 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d
 
 from cscbench.arrays import Array, Estimator, Features, Ints, are_cheapest, one_cheapest
-from cscbench.costs.arguments import CostTable, normalised, positions, warn_of_order
+from cscbench.costs.arguments import (
+    check_indexes,
+    classes_in_order,
+    costs_of,
+    normalised,
+    positions,
+)
+from cscbench.costs.costs import Costs
 from cscbench.learners.declaration import estimator_class
 from cscbench.learners.parameters import for_numbered_classes
 from cscbench.learners.sharing import share_work
@@ -28,7 +35,8 @@ class MulticlassMethod(ClassifierMixin, Method):
         Rows are the truth, and columns the prediction. A data frame is matched by name. Without
         this or ``fit(costs=)``, every mistake costs 1.
     classes : array-like of shape (K,) or None
-        The labels in the order of the rows and columns. None means the sorted labels of y.
+        The labels in the order of the rows and columns. None means the sorted labels of y, or the
+        order of a Categorical.
     actions : array-like or None
         Names for any columns after the K classes, such as ``["refer"]``.
 
@@ -61,7 +69,7 @@ class MulticlassMethod(ClassifierMixin, Method):
 
         Without ``y``, an example's label is its cheapest class. A tie teaches no preference.
         """
-        warn_of_order(y, self.cost_matrix, self.classes, costs, X)
+        check_indexes(X=X, y=y, costs=costs)
         X = self._check_features(X, fitting=True)
         table, codes = self._check_targets(X, y, costs)
         given = table.per_example(codes, costs)
@@ -83,6 +91,7 @@ class MulticlassMethod(ClassifierMixin, Method):
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None, costs: Any = None) -> float:
         """Minus the mean cost, so that more is better; accuracy if no costs were ever given."""
+        check_indexes(X=X, y=y, costs=costs, sample_weight=sample_weight)
         choices = self._choose(self._check_features(X, fitting=False))
         if costs is not None:
             per_example = self.table_.checked_costs(costs, len(choices))
@@ -100,24 +109,26 @@ class MulticlassMethod(ClassifierMixin, Method):
         paid = per_example[np.arange(len(choices)), choices]
         return -float(np.average(paid, weights=sample_weight))
 
-    def _keep(self, table: CostTable, *, costs_per_example: bool) -> None:
+    def _keep(self, table: Costs, *, costs_per_example: bool) -> None:
         self.table_ = table
         self.classes_ = np.sort(table.classes)
         self.actions_ = table.actions
         self.costs_per_example_ = costs_per_example
 
-    def _check_targets(self, X: Features, y: Any, costs: Any) -> tuple[CostTable, Ints]:
+    def _check_targets(self, X: Features, y: Any, costs: Any) -> tuple[Costs, Ints]:
         if y is None and costs is not None:
             n_columns = check_array(costs, input_name="costs").shape[1]
             names = np.asarray(getattr(costs, "columns", range(n_columns)))
             n_classes = n_columns - (0 if self.actions is None else len(self.actions))
-            table = CostTable.of(self.cost_matrix, self.classes, self.actions, names[:n_classes])
+            table = costs_of(self.cost_matrix, self.classes, self.actions, names[:n_classes])
             given = table.checked_costs(costs, X.shape[0])
             return table, one_cheapest(given[:, : len(table.classes)])
         seen, codes = np.unique(self._check_labels(y), return_inverse=True)
         if len(codes) != X.shape[0]:
             raise ValueError(f"X and y have inconsistent lengths: {X.shape[0]} and {len(codes)}")
-        table = CostTable.of(self.cost_matrix, self.classes, self.actions, seen)
+        has_costs = self.cost_matrix is not None or costs is not None
+        order = classes_in_order(y, seen, self.cost_matrix) if has_costs else seen
+        table = costs_of(self.cost_matrix, self.classes, self.actions, order)
         if len(table.actions) < 2:
             raise ValueError("y holds only one class; name the others in classes=")
         return table, positions(seen, table.classes)[codes]

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cscbench.arrays import Array, Features, Floats, Ints, take_rows
-from cscbench.costs.arguments import TOLERANCE, CostTable
+from cscbench.costs.arguments import TOLERANCE
+from cscbench.costs.costs import Costs
 from cscbench.errors import Unsuitable
 
 
@@ -16,7 +17,7 @@ class Examples:
     costs: Floats  # (N, A); each row's minimum is 0, and the non-zero entries have mean 1
     unit: float  # what a cost of 1 here is in the user's unit
     given_costs: Floats  # (N, A), as the user gave them
-    table: CostTable
+    table: Costs
     seed: int
     costs_are_default: bool  # the user gave none, so they are 0/1
     cheapest: Array | None = None  # (N, K) booleans, if `y` is only one of each row's cheapest

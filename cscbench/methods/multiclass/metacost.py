@@ -8,11 +8,11 @@
 import numpy as np
 
 from cscbench.arrays import Estimator, Features, Ints
+from cscbench.costs.decision_step import bayes_decision
 from cscbench.learners.declaration import estimator_class
 from cscbench.learners.parameters import check_count
 from cscbench.learners.single import class_probabilities, fit_one
 from cscbench.learners.subproblem import Subproblem
-from cscbench.methods.multiclass.abod import bayes_decision
 from cscbench.methods.multiclass.base import MulticlassMethod
 from cscbench.methods.multiclass.examples import Examples
 

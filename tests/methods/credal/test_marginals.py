@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from cscbench.costs.caution import UNDECIDED
+from cscbench.costs.cautious_scores import UNDECIDED
 from cscbench.errors import InputError
 from cscbench.methods.credal.marginals import MarginalBounds
 from cscbench.methods.credal.rules import maximality

@@ -11,7 +11,7 @@ from sklearn.naive_bayes import CategoricalNB
 from sklearn.neighbors import KNeighborsClassifier
 
 from cscbench import ABOD, NBC, NCC, Contaminated, CredalOrdinal, RankInterval, SetBayes
-from cscbench.costs.caution import has_gaps
+from cscbench.costs.cautious_scores import has_gaps
 from cscbench.costs.matrices import distances, zero_one
 from cscbench.errors import InputError, Unsuitable
 from cscbench.learners.binned_bayes import BinnedBayes

@@ -5,7 +5,7 @@ import pytest
 from sklearn.dummy import DummyClassifier
 
 from cscbench import NCC, BinaryRelevance, CredalBR, CredalRank, ThresholdOrder
-from cscbench.costs.caution import UNDECIDED
+from cscbench.costs.cautious_scores import UNDECIDED
 from cscbench.learners.binned_bayes import BinnedBayes
 from cscbench.learners.linear import Logistic
 from cscbench.methods.credal.marginals import MarginalBounds

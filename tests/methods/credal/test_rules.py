@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from cscbench.costs.caution import has_gaps
+from cscbench.costs.cautious_scores import has_gaps
 from cscbench.costs.matrices import distances, zero_one
 from cscbench.errors import InputError
 from cscbench.methods.credal.rules import (

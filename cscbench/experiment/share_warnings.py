@@ -1,4 +1,4 @@
-"""Warnings on a study that is legal, but whose scores may mislead."""
+"""Warnings on a study whose class shares may make its scores mislead."""
 
 from collections.abc import Iterator
 
@@ -8,12 +8,12 @@ from cscbench.data.dataset import Dataset
 from cscbench.experiment.protocol import Protocol
 
 
-def cautions(dataset: Dataset, protocol: Protocol) -> Iterator[str]:
+def share_warnings(dataset: Dataset, protocol: Protocol) -> Iterator[str]:
     is_random = not (protocol.is_given or protocol.time_ordered)
-    if is_random and protocol.limits.has_shares:
+    if is_random and protocol.limits.estimates_shares:
         yield (
             "the test rows have the file's own class shares, so the scores cannot show what "
-            "--class-shares gains. Give a --test-data file with the real shares."
+            "estimating them gains. Give a --test-data file with the real shares."
         )
     if dataset.test_rows is not None and dataset.y.ndim == 1 and not protocol.limits.has_shares:
         yield from _shifted(dataset)
