@@ -15,10 +15,9 @@ from cscbench.costs.readers.sheet import SHEET_SUFFIXES
 from cscbench.costs.template import template_for
 from cscbench.data.loading import load_dataset
 from cscbench.errors import InputError, listed
-from cscbench.experiment import DEFAULT_STORE
 from cscbench.experiment.objects import named_objects
 from cscbench.option_types import takes
-from cscbench.options import READING, ReadOptions
+from cscbench.options import DEFAULT_STORE, READING, ReadOptions
 from cscbench.report.template_sheet import sheet_bytes
 from cscbench.report.template_yaml import label_yaml, matrix_yaml
 from cscbench.writing import write_file

@@ -17,9 +17,10 @@ from cscbench.analysis.series import Series
 from cscbench.api.results import chosen_cells, open_beside, read_confusions, store_of
 from cscbench.data import catalog
 from cscbench.errors import InputError, unknown_name
-from cscbench.experiment import DEFAULT_STORE, POLICY
-from cscbench.experiment.options import as_list
+from cscbench.experiment import POLICY
 from cscbench.methods.registry import ENTRIES
+from cscbench.option_types import as_list
+from cscbench.options import DEFAULT_STORE
 from cscbench.report.bibliography import bibliography
 from cscbench.report.html.page import page
 from cscbench.report.plots.kinds import CURVES, curve_figure, figure_of

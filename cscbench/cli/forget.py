@@ -28,7 +28,7 @@ def forget(store: str, statuses: tuple[str, ...], earlier: bool, yes: bool, **fi
     from cscbench.analysis.selection import select
     from cscbench.analysis.series import is_earlier
     from cscbench.analysis.status import summarise_cells
-    from cscbench.experiment.options import as_list
+    from cscbench.option_types import as_list
     from cscbench.report.status import cells_in_words, counts_text
     from cscbench.store.forgetting import forget_cells
     from cscbench.store.reading import read_checked_cells

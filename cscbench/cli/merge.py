@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from cscbench.cli.terminal import emit, say
-from cscbench.experiment import DEFAULT_STORE
 from cscbench.inputs import note_inputs
+from cscbench.options import DEFAULT_STORE
 
 
 @click.command()

@@ -7,8 +7,9 @@ from typing import Any
 
 import yaml
 
-from cscbench.data.dataset import ReadOptions, Task
+from cscbench.data.dataset import Task
 from cscbench.extras import shipped
+from cscbench.options import ReadOptions
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ import numpy as np
 
 from cscbench.arrays import Floats, are_cheapest, one_cheapest
 from cscbench.data import limits
-from cscbench.data.dataset import ReadOptions
 from cscbench.data.table import Table, number_name
 from cscbench.data.targets import Target, are_classes, class_target
 from cscbench.errors import InputError, listed
+from cscbench.options import ReadOptions
 
 _CLASS_COLUMN_NAMES = {"class", "label", "target", "y", "best", "truth"}
 

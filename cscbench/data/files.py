@@ -14,7 +14,7 @@ from cscbench.data import limits
 from cscbench.data.arff.labels import mark_labels, xml_beside
 from cscbench.data.arff.reader import looks_like_arff, read_arff
 from cscbench.data.aslib import is_scenario, read_scenario
-from cscbench.data.dataset import NamedFrame, ReadOptions
+from cscbench.data.dataset import NamedFrame
 from cscbench.data.dates import check_zones, java_century_start
 from cscbench.data.libsvm import looks_like_libsvm, read_libsvm
 from cscbench.data.matlab import is_matlab, read_matlab
@@ -33,6 +33,7 @@ from cscbench.data.text import (
     without_compression,
 )
 from cscbench.errors import InputError
+from cscbench.options import ReadOptions
 
 _LIBSVM_SUFFIXES = (".libsvm", ".svm", ".svmlight")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".xlsx", ".xlsm", ".parquet")

@@ -8,12 +8,12 @@ from sklearn.utils import assert_all_finite
 
 from cscbench.arrays import Floats
 from cscbench.data.conforming import conformed
-from cscbench.data.dataset import ReadOptions
 from cscbench.data.encoding import FeatureEncoder, column_means
 from cscbench.data.schema import Schema
 from cscbench.data.screening import Screening
 from cscbench.data.table import Style
 from cscbench.data.tabular.frames import read_frame
+from cscbench.options import ReadOptions
 
 _NO_TARGET = ReadOptions(target="")
 

@@ -6,12 +6,12 @@ from itertools import chain
 from pathlib import Path
 
 from cscbench.data import limits
-from cscbench.data.dataset import ReadOptions
 from cscbench.data.tabular.delimited import Delimited, Row
 from cscbench.data.tabular.field_numbers import Convention, is_number
 from cscbench.data.tabular.sheets import is_workbook, sheet_rows
 from cscbench.data.text import decode, read_bytes
 from cscbench.errors import InputError
+from cscbench.options import ReadOptions
 
 
 @dataclass(frozen=True)

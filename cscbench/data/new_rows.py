@@ -17,7 +17,7 @@ import numpy as np
 from cscbench.arrays import Features
 from cscbench.data import catalog
 from cscbench.data.conforming import conformed
-from cscbench.data.dataset import NamedFrame, ReadOptions
+from cscbench.data.dataset import NamedFrame
 from cscbench.data.files import read_in_pieces, read_table, with_options
 from cscbench.data.findings import stop_for
 from cscbench.data.loading import located
@@ -26,6 +26,7 @@ from cscbench.data.schema import Schema
 from cscbench.data.screening import Screening
 from cscbench.data.table import Column, Table
 from cscbench.errors import InputError, unknown_name
+from cscbench.options import ReadOptions
 
 OUTSIDE = "outside_training_range"
 

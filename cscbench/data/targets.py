@@ -7,11 +7,11 @@ import numpy as np
 
 from cscbench.arrays import Array, Floats
 from cscbench.data import limits
-from cscbench.data.dataset import ReadOptions
 from cscbench.data.label_sets import holds_sets, members
 from cscbench.data.names import lookalikes
 from cscbench.data.table import Table, counted, in_natural_order, number_name, recode
 from cscbench.errors import InputError, listed, suggestion
+from cscbench.options import ReadOptions
 
 PRESENT = {"1", "+1", "1.0", "true", "t", "yes", "y"}
 ABSENT = {"0", "-1", "0.0", "false", "f", "no", "n"}

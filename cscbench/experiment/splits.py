@@ -19,8 +19,9 @@ from sklearn.model_selection import (
 from cscbench.arrays import Array, Floats, Ints, by_first_appearance
 from cscbench.data.dataset import Dataset
 from cscbench.errors import InputError, Unsuitable
-from cscbench.experiment.protocol import INNER_FOLDS, Protocol
+from cscbench.experiment.protocol import Protocol
 from cscbench.hashing import derive_seed, digest
+from cscbench.options import INNER_FOLDS
 
 Parts = tuple[Ints, Ints]
 MOST_BYTES = 4_000_000  # for a whole study; the splits that do not fit are drawn again

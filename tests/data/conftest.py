@@ -1,8 +1,8 @@
 import pytest
 
-from cscbench.data.dataset import ReadOptions
 from cscbench.data.loading import load_dataset
 from cscbench.errors import InputError
+from cscbench.options import ReadOptions
 
 
 @pytest.fixture(autouse=True)

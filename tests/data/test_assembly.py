@@ -3,8 +3,9 @@
 import pandas as pd
 import pytest
 
-from cscbench.data.dataset import NamedFrame, ReadOptions
+from cscbench.data.dataset import NamedFrame
 from cscbench.data.loading import load_dataset
+from cscbench.options import ReadOptions
 
 
 def labelled(**columns):

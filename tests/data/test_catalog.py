@@ -9,11 +9,11 @@ from sklearn.model_selection import cross_val_score
 from sklearn.svm import SVC
 
 from cscbench.data import catalog
-from cscbench.data.dataset import ReadOptions
 from cscbench.data.files import read_table
 from cscbench.data.loading import load_dataset
 from cscbench.data.summary import summarise
 from cscbench.errors import InputError
+from cscbench.options import ReadOptions
 
 pytestmark = pytest.mark.slow
 

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from cscbench.data import text
-from cscbench.data.dataset import ReadOptions
 from cscbench.data.files import read_in_pieces, read_table
 from cscbench.data.schema import Schema
 from cscbench.data.table import Column, Table
 from cscbench.data.tabular import layout, reader
 from cscbench.errors import InputError
+from cscbench.options import ReadOptions
 
 ODD_FIELDS = [
     *("", "?", "NA", "nan", "inf", "1e999", "1,5", "1.5", '"1,234"', "1.234", "x", " 3 ", " a"),

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from cscbench.data.dataset import ReadOptions
 from cscbench.data.encoding import FeatureEncoder
 from cscbench.data.loading import load_dataset
 from cscbench.data.summary import summarise
 from cscbench.errors import InputError
+from cscbench.options import ReadOptions
 
 
 def cases(shared, ok):

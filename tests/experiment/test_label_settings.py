@@ -10,8 +10,8 @@ from sklearn.metrics import f1_score
 
 import cscbench
 from cscbench import InputError, as_criterion
-from cscbench.data.dataset import ReadOptions
 from cscbench.data.loading import load_dataset
+from cscbench.options import ReadOptions
 
 LABELS = ["late", "broken"]
 PRICES = """\

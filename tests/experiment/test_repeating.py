@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import cscbench
-from cscbench.experiment import DEFAULT_STORE
+from cscbench.options import DEFAULT_STORE
 from cscbench.store.runs import read_runs
 from tests.support import cli, write_blobs
 

@@ -3,13 +3,13 @@
 import re
 from itertools import pairwise
 
-from cscbench.data.dataset import ReadOptions
 from cscbench.data.schema import Schema
 from cscbench.data.table import counted, first_repeat
 from cscbench.data.tabular.field_numbers import LONGEST_NUMBER
 from cscbench.data.tabular.layout import are_row_names
 from cscbench.data.tabular.raw_column import RawColumn
 from cscbench.errors import InputError, listed
+from cscbench.options import ReadOptions
 
 _SAVED_INDEX = re.compile(r"Unnamed: 0(\.\d+)?")
 

@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 
 from cscbench.arrays import Floats
-from cscbench.data.dataset import ReadOptions
 from cscbench.data.dates import check_zones, duration
 from cscbench.data.label_sets import holds_sets
 from cscbench.data.schema import Schema
@@ -37,6 +36,7 @@ from cscbench.data.tabular.field_numbers import (
 from cscbench.data.tabular.raw_column import RawColumn
 from cscbench.data.targets import are_classes
 from cscbench.errors import InputError, listed
+from cscbench.options import ReadOptions
 
 _NOT_PLAIN = re.compile(r"[^0-9eE+\-.,]")
 _CODE = re.compile(r"0\d+|\d{16,}")

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 from cscbench.data import limits
-from cscbench.data.dataset import ReadOptions
 from cscbench.data.schema import Schema
 from cscbench.data.table import ClassType, Style, Table, first_repeat, number_name
 from cscbench.data.tabular.column_names import name_columns
 from cscbench.data.tabular.column_types import ColumnReader
 from cscbench.data.tabular.raw_column import RawColumn, spelt
 from cscbench.errors import InputError, listed
+from cscbench.options import ReadOptions
 
 _GAPS_TO_PANDAS = {"NA", "N/A", "n/a", "None", "NULL", "null", "NaN", "nan", "<NA>"}
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from cscbench.data.dataset import ReadOptions
 from cscbench.data.schema import Schema
 from cscbench.data.table import counted
 from cscbench.data.tabular.delimited import Row
 from cscbench.data.tabular.field_numbers import is_number
 from cscbench.data.tabular.header_evidence import Evidence, is_blank, is_numeric
 from cscbench.errors import InputError
+from cscbench.options import ReadOptions
 
 SAMPLE_ROWS, _SAMPLE_CELLS = 500, 2_000_000
 _FEWEST_NUMBERED = 3  # fewer fields may count up by chance

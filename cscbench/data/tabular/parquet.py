@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from cscbench.data import limits
-from cscbench.data.dataset import ReadOptions
 from cscbench.data.schema import Schema
 from cscbench.data.table import Style, Table
 from cscbench.data.tabular.frames import read_frame, with_index
 from cscbench.data.tabular.raw_column import spelt
 from cscbench.errors import InputError, listed
 from cscbench.extras import missing_extra
+from cscbench.options import ReadOptions
 
 
 def read_parquet(

@@ -12,7 +12,6 @@ import numpy as np
 import pandas as pd
 
 from cscbench.data import limits
-from cscbench.data.dataset import ReadOptions
 from cscbench.data.schema import Schema
 from cscbench.data.table import Style, Table
 from cscbench.data.tabular.column_names import name_columns
@@ -24,6 +23,7 @@ from cscbench.data.tabular.layout import Decorations, find_layout, first_rows
 from cscbench.data.tabular.raw_column import RawColumn, spelt
 from cscbench.data.text import parse_block
 from cscbench.errors import InputError, listed
+from cscbench.options import ReadOptions
 
 _SAMPLED_CELLS = 10_000
 _MARKS = {"point": ".", "comma": ",", None: "\x01"}  # if it is unknown, only whole numbers parse

@@ -11,11 +11,11 @@ from itertools import islice
 from typing import Any
 
 from cscbench.data import limits
-from cscbench.data.dataset import ReadOptions
 from cscbench.data.table import number_name
 from cscbench.data.tabular.delimited import Row
 from cscbench.data.tabular.field_numbers import mark_of, split_unit
 from cscbench.errors import InputError, listed, unknown_name
+from cscbench.options import ReadOptions
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _LAST_ROW = 1_048_576  # Excel's own limit
