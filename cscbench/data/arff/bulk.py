@@ -1,12 +1,10 @@
 """The fast path for dense ARFF rows: pandas' C reader, trusted only where it must agree.
 
-pandas is told nothing of ARFF's quoting. It parses the numeric columns, and every distinct field of
-the others goes through the same functions as on the slow path. At the first doubt the block is
-handed back, to be read line by line, which is also where every message comes from.
+pandas parses the numeric columns, and liac-arff each distinct field of the others. At the first
+doubt the block is handed back, for liac-arff to read, which is also where every message comes from.
 """
 
 import csv
-import re
 import warnings
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -15,11 +13,9 @@ import numpy as np
 
 from cscbench.arrays import Features, Floats, Ints
 from cscbench.data.arff.fields import CellReaders, read_weight
-from cscbench.data.arff.header import Header, is_one_value
+from cscbench.data.arff.header import Header
+from cscbench.data.arff.syntax import decoded_values, escaped
 from cscbench.data.text import parse_block
-
-_COMMENT = re.compile(r"%[^\n]*+")
-_MOST_REPLACEMENTS = 50  # each is a pass over the block
 
 
 class Rows(NamedTuple):
@@ -31,13 +27,13 @@ class Rows(NamedTuple):
 def read_in_bulk(
     block: str, first_line: int, line_ends: int, header: Header, readers: CellReaders
 ) -> Rows | None:
-    """The rows of a block, or None if it needs the exact reader."""
+    """The rows of a block, or None if it needs liac-arff."""
     if block.lstrip().startswith("{"):
         return None
-    if "%" in block:
-        block = _without_comments(block)
     try:
-        frame = _parse(_with_commas_escaped(block, header), header)
+        if "%" in block or any("," in level for c in header.columns for level in c.levels):
+            block = escaped(block)
+        frame = _parse(block, header)
         is_numeric = np.array([column.type == "numeric" for column in header.columns])
         values = np.empty((len(frame), len(is_numeric)), order="F")
         values[:, is_numeric] = _numbers(frame.iloc[:, np.flatnonzero(is_numeric)])
@@ -48,26 +44,6 @@ def read_in_bulk(
         return None
     lines = _row_lines(block, line_ends, len(frame))
     return Rows(values, first_line + lines, weights) if len(lines) == len(frame) else None
-
-
-def _without_comments(block: str) -> str:
-    """Keep a % that follows a quote on its line: it may be part of a value."""
-
-    def remove(match: re.Match[str]) -> str:
-        before = block[block.rfind("\n", 0, match.start()) + 1 : match.start()]
-        return match[0] if "'" in before or '"' in before else ""
-
-    return _COMMENT.sub(remove, block)
-
-
-def _with_commas_escaped(block: str, header: Header) -> str:
-    """Hide the commas within quoted levels from pandas, as an escape that ARFF has."""
-    levels = {level for column in header.columns for level in column.levels if "," in level}
-    if len(levels) <= _MOST_REPLACEMENTS:
-        for quoted in (quote + level + quote for level in levels for quote in "'\""):
-            if "\\" not in quoted and quoted[0] in block:
-                block = block.replace(quoted, quoted.replace(",", r"\054"))
-    return block
 
 
 def _parse(block: str, header: Header) -> Any:
@@ -95,12 +71,11 @@ def _numbers(fields: Any) -> Floats:
     return numbers
 
 
-def _by_distinct_field(fields: Any, read: Callable[[str], float]) -> Floats:
+def _by_distinct_field(fields: Any, read: Callable[[str | None], float]) -> Floats:
     codes, found = fields.factorize()
-    distinct = [field.strip(" \t") for field in found]
-    if codes.min(initial=0) < 0 or not all(map(is_one_value, distinct)):
-        raise ValueError("a cell is not one value")
-    return np.array([read(field) for field in distinct], dtype=float)[codes]
+    if codes.min(initial=0) < 0:
+        raise ValueError("a row is short")
+    return np.array([read(value) for value in decoded_values(found)], dtype=float)[codes]
 
 
 def _weights(fields: Any) -> Floats:

@@ -1,10 +1,11 @@
-"""From one ARFF token to a number: a value, a date's seconds or a level's position."""
+"""From one ARFF value to a number: itself, a date's seconds or a level's position."""
 
 import math
 from collections.abc import Callable
 from functools import partial
 
-from cscbench.data.arff.header import Header, Malformed, unquote
+from cscbench.data.arff.header import Header
+from cscbench.data.arff.syntax import Malformed, as_text
 from cscbench.data.dates import moment, seconds
 from cscbench.data.table import Column
 from cscbench.errors import suggestion
@@ -21,13 +22,13 @@ class CellReaders:
     def columns(self) -> list[Column]:
         """The declared columns, with the strings seen so far as levels."""
         return [
-            Column(column.name, "text", tuple(self._strings[column.name]))
+            Column(column.name, "text", tuple(map(as_text, self._strings[column.name])))
             if column.type == "text"
             else column
             for column in self._header.columns
         ]
 
-    def _reader(self, column: Column) -> Callable[[str], float]:
+    def _reader(self, column: Column) -> Callable[[str | None], float]:
         if column.type == "numeric":
             return partial(_number, column.name)
         if column.type == "date":
@@ -48,50 +49,43 @@ def read_weight(token: str) -> float:
     return weight
 
 
-class _Levels(dict[str, float]):
-    """Positions by token. Each way to write a level is worked out once."""
-
+class _Levels(dict[str | None, float]):
     def __init__(self, column: Column):
-        super().__init__({"?": math.nan})
-        self._name = column.name
-        self._codes = {level: code for code, level in enumerate(column.levels)}
+        super().__init__({level: code for code, level in enumerate(column.levels)})
+        self[None], self._column = math.nan, column
 
-    def __missing__(self, token: str) -> float:
-        value = unquote(token)
-        if value not in self._codes:
+    def __missing__(self, value: str) -> float:
+        if (text := as_text(value)) not in self:
             raise Malformed(
-                f"{value[:80]!r} is not among the declared values of {self._name!r}. "
-                + suggestion(value[:80], self._codes)
+                f"{text[:80]!r} is not among the declared values of {self._column.name!r}. "
+                + suggestion(text[:80], self._column.levels)
             )
-        self[token] = self._codes[value]
-        return self[token]
+        return self[text]
 
 
-def _number(name: str, token: str) -> float:
-    if token == "?":
+def _number(name: str, value: str | None) -> float:
+    if value is None:
         return math.nan
     try:
-        value = float(unquote(token))
+        number = float(value)
     except ValueError:
-        value = math.inf
-    if math.isinf(value) or "_" in token:
+        number = math.inf
+    if math.isinf(number) or "_" in value:
         raise Malformed(
-            f"{name!r} is numeric, but {token[:40]!r} is not a finite number. "
+            f"{name!r} is numeric, but {value[:40]!r} is not a finite number. "
             "Write ? for a missing value"
         )
-    return value
+    return number
 
 
-def _date(name: str, date_format: str, century_start: str, token: str) -> float:
+def _date(name: str, date_format: str, century_start: str, value: str | None) -> float:
+    if value is None:
+        return math.nan
     try:
-        return (
-            math.nan
-            if token == "?"
-            else seconds(moment(unquote(token), date_format, century_start))
-        )
+        return seconds(moment(value, date_format, century_start))
     except ValueError:
-        raise Malformed(f"{token[:40]} is not a date in the pattern of {name!r}") from None
+        raise Malformed(f"{value[:40]!r} is not a date in the pattern of {name!r}") from None
 
 
-def _string(codes: dict[str, int], token: str) -> float:
-    return math.nan if token == "?" else codes.setdefault(unquote(token), len(codes))
+def _string(codes: dict[str, int], value: str | None) -> float:
+    return math.nan if value is None else codes.setdefault(value, len(codes))

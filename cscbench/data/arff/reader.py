@@ -11,8 +11,9 @@ from scipy import sparse
 from cscbench.data import limits
 from cscbench.data.arff.bulk import Rows, read_in_bulk
 from cscbench.data.arff.fields import CellReaders, read_weight
-from cscbench.data.arff.header import Header, Malformed, read_header, tokens
-from cscbench.data.table import Style, Table, counted
+from cscbench.data.arff.header import Header, read_header
+from cscbench.data.arff.syntax import Malformed, RowDecoder, tidied
+from cscbench.data.table import CODED, Style, Table, counted
 from cscbench.data.text import blocks, lines
 from cscbench.errors import InputError
 
@@ -71,35 +72,34 @@ def read_arff(text: str, path: str, century_start: str) -> tuple[Table, str]:
 
 
 def _read_by_line(block: str, first: int, header: Header, readers: CellReaders, path: str) -> Rows:
-    width = len(header.columns)
-    valueless = [
-        index
-        for index, column in enumerate(header.columns)
-        if column.type in ("text", "nominal") and not column.levels
-    ]
+    width, decoder = len(header.columns), RowDecoder(len(header.columns))
+    # A string has no declared first value, and versions of Weka disagree on what it becomes.
+    omitted = {
+        i: math.nan for i, c in enumerate(header.columns) if c.type in CODED and not c.levels
+    }
     fields, indices, ends = array("d"), array("i"), array("q", [0])
     numbers, weights = array("q"), array("d")
-    every_index, any_sparse = array("i", range(width)), False
+    read, every_index, any_sparse = readers.by_column, array("i", range(width)), False
     for number, line in enumerate(lines(block), start=first):
         try:
-            if not (words := tokens(line)):
-                continue
-            weights.append(_pop_weight(words))
-            if words[0] == "{":
-                row = _sparse_row(words, readers, valueless)
-                indices.extend(row)
-                fields.extend(row.values())
+            row, weight = _without_weight(tidied(line))
+            if row.startswith("{"):
+                cells = omitted | {i: read[i](value) for i, value in decoder.sparse(row).items()}
+                indices.extend(cells)
+                fields.extend(cells.values())
                 any_sparse = True
                 if len(fields) > 2 * len(block):
                     raise Malformed("too many rows omit string attributes. Remove those attributes")
-            else:
-                _check_width(words, width, line)
+            elif row:
                 indices.extend(every_index)
-                fields.extend(map(call, readers.by_column, words))
+                fields.extend(map(call, read, decoder.dense(row, "%" in line)))
+            else:
+                continue
         except Malformed as fault:
             raise fault.at(path, number) from None
         ends.append(len(fields))
         numbers.append(number)
+        weights.append(weight)
     shape = (len(numbers), width)
     if any_sparse:
         values = sparse.csr_array((np.array(fields), np.array(indices), np.array(ends)), shape)
@@ -109,41 +109,8 @@ def _read_by_line(block: str, first: int, header: Header, readers: CellReaders, 
     return Rows(values, np.array(numbers), np.array(weights))
 
 
-def _pop_weight(words: list[str]) -> float:
-    if len(words) > 3 and words[-1] == "}" and words[-3] == "{":
-        weight = read_weight(words[-2])
-        del words[-3:]
-        return weight
-    return 1.0
-
-
-def _check_width(words: list[str], width: int, line: str) -> None:
-    if "{" in words or "}" in words:
-        raise Malformed("a brace is out of place. Quote it, or end the row with a weight like {2}")
-    if len(words) == width:
-        return
-    if len(words) > width:
-        remedy = "Quote any value that has a space or a comma"
-    elif "%" in line:
-        remedy = "A % starts a comment unless it is quoted"
-    else:
-        remedy = "Write ? for a missing value, and check that the file is not cut short"
-    raise Malformed(f"{counted(len(words), 'value')} for {counted(width, 'attribute')}. {remedy}")
-
-
-def _sparse_row(words: list[str], readers: CellReaders, valueless: list[int]) -> dict[int, float]:
-    """Fields by index. One that is omitted is zero, which is also the first declared value."""
-    if words[-1] != "}" or len(words) % 2 or words.count("{") + words.count("}") != 2:
-        raise Malformed("a sparse row must look like {0 1.5, 3 red}. Is the file cut short?")
-    read, row = readers.by_column, {}
-    for word, value in zip(words[1:-1:2], words[2:-1:2], strict=True):
-        index = int(word) if word.isdecimal() and len(word) < 10 else len(read)
-        if index >= len(read):
-            raise Malformed(f"{word[:40]!r} is not an index from 0 to {len(read) - 1}")
-        if index in row:
-            raise Malformed(f"the index {index} appears twice")
-        row[index] = read[index](value)
-    # A string has no declared first value, and versions of Weka disagree on what it becomes.
-    for index in valueless:
-        row.setdefault(index, math.nan)
-    return row
+def _without_weight(row: str) -> tuple[str, float]:
+    before, _, weight = row.rpartition("{")
+    if before and weight.endswith("}"):
+        return before.rstrip(" \t,"), read_weight(weight[:-1])
+    return row, 1.0
