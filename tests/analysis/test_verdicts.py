@@ -76,7 +76,8 @@ def test_rows_give_the_paired_t_test_and_repeats_add_their_variance():
     random = np.random.default_rng(0)
     gaps, rows = random.choice([-1.0, 1.0], (1, 300), p=[0.45, 0.55]), np.arange(300)
     once = paired.over_rows(gaps, rows)
-    assert once.significance.p == pytest.approx(stats.ttest_1samp(gaps[0], 0).pvalue, rel=0.01)
+    assert once.mean / np.sqrt(once.variance) == pytest.approx(stats.ttest_1samp(gaps[0], 0)[0])
+    assert 250 < once.degrees <= 299
     assert paired.over_rows(gaps.repeat(3, axis=0), rows) == pytest.approx(once)
     seeds = paired.over_rows(gaps + np.array([[-1], [0], [1]]), rows)
     assert seeds.variance == pytest.approx(once.variance + 1 / 3)
@@ -224,7 +225,7 @@ def test_tuned_and_untuned_cells_share_a_table(workdir):
     gaps, pooled = regrets["abod"] / regrets["constant"], cscbench.compare(metric="pooled-gap")
     assert list(pooled.query("algo == 'abod'")["mean"]) == pytest.approx(list(gaps))
     printed = re.search(
-        r"Mean over 2 data sets:.*?tuning\)\s+([\d.]+\d)", cscbench.render(pooled), re.S
+        r"Mean over 2 data sets:.*?abod\s\(no\s+tuning\)\s+([\d.]+\d)", cscbench.render(pooled), re.S
     )
     assert float(printed[1]) == pytest.approx(gaps.mean(), rel=0.01)
 
