@@ -224,9 +224,8 @@ def test_tuned_and_untuned_cells_share_a_table(workdir):
     regrets = (means["test_cost"] - means["oracle_cost"]).unstack()
     gaps, pooled = regrets["abod"] / regrets["constant"], cscbench.compare(metric="pooled-gap")
     assert list(pooled.query("algo == 'abod'")["mean"]) == pytest.approx(list(gaps))
-    printed = re.search(
-        r"Mean over 2 data sets:.*?abod\s\(no\s+tuning\)\s+([\d.]+\d)", cscbench.render(pooled), re.S
-    )
+    text = " ".join(cscbench.render(pooled).split())
+    printed = re.search(r"Mean over 2 data sets:.*?abod \(no tuning\) ([\d.]+\d)", text)
     assert float(printed[1]) == pytest.approx(gaps.mean(), rel=0.01)
 
 

@@ -119,7 +119,7 @@ def _scores(study: Results, shown_elsewhere: list[Section]) -> Part:
     against_best = study.compare(BEST, None)
     if study.baseline != BEST and against_best["marker"].notna().any():
         tables = [_by_method(table) for _, table in against_best.groupby(TABLE, sort=False)]
-        part.folds.append(Fold("Every method against the winner", tables))
+        part.folds.append(Fold("Every method against the best mean", tables))
     return part
 
 
