@@ -27,6 +27,7 @@ test-slow: $(VENV)/installed-dev
 
 test-deep: $(VENV)/installed-deep
 	$(PYTEST) $(DEEP_TESTS)
+	$(PYTEST) -m 'deep and not full' tests/methods/test_contract.py
 
 # With no pinned versions. NEWEST_TESTS= runs all those of `make test`, not just the unit tests.
 NEWEST_TESTS ?= $(UNIT_TESTS)

@@ -4,6 +4,7 @@ import numpy as np
 
 from cscbench.arrays import Estimator, Features, Ints
 from cscbench.learners.declaration import estimator_class
+from cscbench.learners.parameters import check_switch
 from cscbench.learners.single import fit_one
 from cscbench.learners.subproblem import Subproblem
 from cscbench.methods.multiclass.base import MulticlassMethod
@@ -44,7 +45,7 @@ class ClassWeight(MulticlassMethod):
         (rows, y), n_classes = examples.labelled(), examples.n_classes
         stakes = examples.costs[slice(None) if rows is None else rows, :n_classes].sum(axis=1)
         counts = np.maximum(np.bincount(y, minlength=n_classes), 1)
-        is_balanced = self.balanced or not stakes.any()
+        is_balanced = check_switch("balanced", self.balanced) or not stakes.any()
         weights = (1 if is_balanced else np.bincount(y, stakes, n_classes)) / counts
         self.weights_ = weights / weights[y].mean()
         labels = Subproblem(("labels",), y, self.weights_[y], rows)

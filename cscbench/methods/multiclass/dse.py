@@ -54,8 +54,8 @@ class DSE(MulticlassMethod):
         weights = expansion_weights(examples.costs)
         rows, labels = np.nonzero(weights)
         copies = Subproblem(("expanded",), labels, weights[rows, labels], rows)
+        n_samples = check_count("n_samples", self.n_samples)
         if check_switch("sampling", self.sampling):
-            n_samples = check_count("n_samples", self.n_samples)
             self.model_ = fit_by_sampling(learner, examples.X, copies, examples.seed, n_samples)
         else:
             self.model_ = fit_one(learner, examples.X, copies, examples.seed)

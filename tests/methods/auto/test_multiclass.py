@@ -7,7 +7,6 @@ from scipy import sparse
 from scipy.special import softmax
 from sklearn import config_context
 from sklearn.model_selection import GroupKFold, cross_validate
-from sklearn.utils.estimator_checks import check_estimator
 
 from cscbench import Auto, KernelSVC, MultilabelAuto, run
 from cscbench.methods.auto.recipe import Recipe
@@ -23,11 +22,6 @@ def auto(**params):
 @pytest.fixture(scope="module")
 def fitted():
     return auto(cost_matrix=MATRIX).fit(*blobs(per_class=100, spread=1.5))
-
-
-@pytest.mark.full
-def test_scikit_learn_checks():
-    check_estimator(Auto(n_trees=4), on_skip=None)
 
 
 def test_it_comes_close_to_the_bayes_decision(fitted):

@@ -5,9 +5,9 @@ import pytest
 
 from cscbench.methods.deep.entries import ENTRIES
 from tests.methods.multilabel.synthetic import noisy_labels
+from tests.methods.quick import SMALL_NETWORK
 from tests.support import blobs
 
-SMALL = {"width": 64, "max_epochs": 8, "batch_size": 32, "learning_rate": 0.02}
 MULTICLASS = [entry for entry in ENTRIES if entry.task == "multiclass"]
 MULTILABEL = [entry for entry in ENTRIES if entry.task == "multilabel"]
 MATRIX = np.array([[0.0, 1, 4], [2, 0, 1], [8, 3, 0]])
@@ -18,7 +18,7 @@ def each(entries):
 
 
 def quick(method, *layers, **params):
-    return method(*layers, **SMALL | params)
+    return method(*layers, **SMALL_NETWORK | params)
 
 
 def examples(entry):

@@ -13,7 +13,8 @@ from cscbench.methods.deep.device import CPU, resolve_device
 from cscbench.methods.deep.entries import ENTRIES
 from cscbench.methods.deep.training import Diverged, Schedule, Trainer, hold_out
 from tests.experiment.test_training import assert_nothing_leaks, first_cell
-from tests.methods.deep.quick import SMALL, each, examples, quick, same_weights
+from tests.methods.deep.quick import each, examples, quick, same_weights
+from tests.methods.quick import SMALL_NETWORK
 from tests.support import blobs, cli, cli_csv
 
 X, y = blobs(per_class=40)
@@ -120,7 +121,7 @@ def test_without_a_gpu_auto_is_the_cpu_and_cuda_is_refused(monkeypatch):
 
 @pytest.mark.parametrize("algo", ["csdnn", "robust-dnn"])
 def test_no_test_row_reaches_training(algo):
-    options = {"cost": "random", "data": "wine", "param": SMALL, "validation_size": 0.2}
+    options = {"cost": "random", "data": "wine", "param": SMALL_NETWORK, "validation_size": 0.2}
     assert_nothing_leaks(first_cell(algo=algo, **options))
 
 

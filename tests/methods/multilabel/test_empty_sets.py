@@ -8,8 +8,8 @@ from sklearn.naive_bayes import GaussianNB
 from cscbench import CFT, PCC
 from cscbench.learners.linear import Logistic
 from cscbench.methods.registry import ENTRIES
-from tests.methods.multilabel.quick import quick
 from tests.methods.multilabel.test_pcc import every_vector, joint_by_hand, regrets
+from tests.methods.quick import quick
 
 LEARNERS = pytest.mark.parametrize(
     "learner", [Logistic(), GaussianNB(var_smoothing=0.3)], ids=["linear", "general"]

@@ -1,42 +1,13 @@
-"""What holds for the whole registry."""
+"""Methods whose extra or device is missing."""
 
 import subprocess
 import sys
 
 import pytest
-from sklearn.tree import DecisionTreeClassifier
 
-import cscbench
 from cscbench.experiment.options import Experiment
 from cscbench.experiment.plan import cells_of, plan
-from cscbench.methods.registry import ENTRIES
-from cscbench.testing import check_method
 from tests.support import cli, cli_json, refusal
-
-# The first ignores the features, the second needs a reject action, and the third two classes.
-CHECKED = [entry for entry in ENTRIES if entry.name not in ("constant", "reject", "threshold")]
-SMALL = {"n_models": 5, "n_samples": 5, "n_bits": 30, "n_estimators": 10}
-
-
-def cases():
-    for entry in CHECKED:
-        is_slow = entry.extra or entry.name == "auto"
-        marks = [pytest.mark.skipif(bool(entry.unavailable), reason=str(entry.unavailable))]
-        marks += [pytest.mark.full] * bool(is_slow)
-        yield pytest.param(entry, id=f"{entry.name}-{entry.task}", marks=marks)
-
-
-@pytest.mark.parametrize("entry", list(cases()))
-def test_it_passes_the_checks_that_we_offer_to_others(entry):
-    method = getattr(cscbench, entry.class_name)
-    params = {name: n for name, n in SMALL.items() if name in method().get_params()}
-    if entry.task == "multilabel":
-        params.pop("n_samples", None)
-    if entry.name == "dse":  # a fully grown tree repeats each example's label, whatever the costs
-        params["estimator"] = DecisionTreeClassifier(min_samples_leaf=10)
-    if entry.name == "robust-dnn":  # at the default weight, costs shape margins and few predictions
-        params["alpha"] = 1.0
-    assert len(check_method(method, **params)) >= 3
 
 
 @pytest.fixture
