@@ -104,9 +104,8 @@ def _new_outcomes(
         objective = stored_objective(outputs, trial["dataset_id"], trial["draw_id"], trial["task"])
         tested = outputs.test_rows(trial["split_id"])
         title = f"split {split} of {first['dataset']}"
-        given = _in_order(
-            by_split.get(split, rows[:0]), tested, len(objective.dataset), title, rows
-        )
+        in_file = outputs.file_rows(trial["dataset_id"])
+        given = _in_order(by_split.get(split, rows[:0]), in_file[tested], in_file, title, rows)
         if trial["task"] == "multiclass":
             values = as_actions(given, objective.actions)
             _check_limits(objective, tested, values, trial["protocol"], title)
@@ -127,12 +126,12 @@ def _new_outcomes(
 
 
 def _in_order(
-    given: pd.DataFrame, tested: Ints, n_rows: int, title: str, everything: pd.DataFrame
+    given: pd.DataFrame, tested: Ints, known: Ints, title: str, everything: pd.DataFrame
 ) -> pd.DataFrame:
     is_other = ~given["row"].isin(tested)
     faults = {
-        "is not in the data": is_other & (given["row"] >= n_rows),
-        f"is a training row in {title}": is_other,
+        "is not in the data, or was left out": ~given["row"].isin(known),
+        f"is not a test row of {title}": is_other,
         f"has an earlier line in {title}": given["row"].duplicated(),
     }
     for fault, is_wrong in faults.items():

@@ -13,12 +13,14 @@ _SHARED = [
     ("labels", "method", "SELECT method FROM cells"),
     ("methods", "id", "SELECT method FROM cells"),
     ("trials", "id", "SELECT trial FROM cells"),
+    ("training_rows", "split", "SELECT split FROM trials"),
     ("splits", "id", "SELECT split FROM trials"),
     ("draws", "id", "SELECT draw FROM trials"),
     ("problems", "id", "SELECT problem FROM trials"),
     ("origins", "dataset", "SELECT dataset FROM problems"),
     ("cost_inputs", "dataset", "SELECT dataset FROM problems"),
     ("row_groups", "dataset", "SELECT dataset FROM problems"),
+    ("left_out_rows", "dataset", "SELECT dataset FROM problems"),
     ("datasets", "id", "SELECT dataset FROM problems"),
 ]
 

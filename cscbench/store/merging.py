@@ -25,7 +25,11 @@ from cscbench.store.outputs import OUTPUT_TABLES
 
 _NAMED = ("datasets", "problems", "methods")  # the tables that have a last_run
 # What the latest run says of a row of those: a table, its key, and the table that this refers to.
-_ANNOTATIONS = {"labels": ("method", "methods"), "origins": ("dataset", "datasets")}
+_ANNOTATIONS = {
+    "labels": ("method", "methods"),
+    "origins": ("dataset", "datasets"),
+    "left_out_rows": ("dataset", "datasets"),
+}
 _COPIED: tuple[str, ...] = (
     *_NAMED,
     *_ANNOTATIONS,
@@ -36,7 +40,7 @@ _COPIED: tuple[str, ...] = (
     "cells",
     *OUTPUT_TABLES,
 )
-_COPIED += ("cost_inputs", "details", "row_groups")
+_COPIED += ("cost_inputs", "details", "row_groups", "training_rows")
 
 Row = dict[str, Any]
 # When it started, its options and versions, and how many such runs its store had before it.

@@ -6,15 +6,25 @@ Each format only adds tables, which ``schema-N.sql`` lists.
 import json
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from cscbench.arrays import Ints
 from cscbench.costs.predictions import label_scores
+from cscbench.errors import InputError
 
 FORMAT_VERSION = 5
+
+_LATER_SPLITS = """
+SELECT DISTINCT later.split FROM trials own
+JOIN problems ON problems.id = own.problem
+JOIN trials later ON later.problem = own.problem AND later.protocol = own.protocol
+WHERE problems.dataset = ? AND own.split = ? AND later.split_index > own.split_index
+"""
 
 
 def version_of(connection: sqlite3.Connection) -> int:
@@ -65,6 +75,25 @@ def whole_paths(paths: Sequence[str], names: Iterable[str]) -> Iterator[str]:
         tail = "/" + re.sub(r"^(\.\./|~/)+", "", path)
         candidates = [] if path == name else absolute  # the catalog's name is no path
         yield next((known for known in candidates if known.endswith(tail)), path)
+
+
+def past_of_backtest(
+    connection: sqlite3.Connection,
+    dataset: str,
+    split: str,
+    others: Ints,
+    test_rows: Callable[[str], Ints],
+) -> Ints:
+    """Format 4 kept no training rows. They are the ``others`` that no later period tests."""
+    later = connection.execute(_LATER_SPLITS, [dataset, split]).fetchall()
+    past = np.setdiff1d(others, [row for (one,) in later for row in test_rows(one)])
+    [(n_train,)] = connection.execute("SELECT n_train FROM splits WHERE id = ?", [split])
+    if len(past) != n_train:
+        raise InputError(
+            "this store lacks some periods of a backtest, so its training rows are not known. "
+            "Finish that run first."
+        )
+    return past
 
 
 def missing_label_scores(cells: pd.DataFrame, outputs: Any) -> dict[str, dict[str, float]]:

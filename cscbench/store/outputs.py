@@ -11,6 +11,7 @@ from cscbench.arrays import Array, Floats, Ints
 from cscbench.costs.costs import Costs
 from cscbench.data.table import Column, Table
 from cscbench.store.database import unpack
+from cscbench.store.migrations import past_of_backtest
 
 # For a cell's predictions of its task's kind, and for those of a further kind.
 OUTPUT_TABLES = ("outputs", "cautious_outputs")
@@ -30,6 +31,7 @@ class Outputs:
         self._connection = connection
         self.data, self.test_rows = cache(self._data), cache(self._test_rows)
         self.inputs, self.groups = cache(self._inputs), cache(self._groups)
+        self.file_rows = cache(self._file_rows)
 
     def _data(self, dataset: str) -> StoredData:
         names, truth, *rest = self._row(
@@ -40,6 +42,20 @@ class Outputs:
 
     def _test_rows(self, split: str) -> Ints:
         return unpack(*self._row("test_rows", "splits", split))
+
+    def training_rows(self, dataset: str, split: str) -> Ints:
+        if row := self._row("numbers", "training_rows", split, "split"):
+            return unpack(*row)
+        others = np.delete(np.arange(len(self.data(dataset).truth)), self.test_rows(split))
+        if len(others) == self._row("n_train", "splits", split)[0]:
+            return others
+        return past_of_backtest(self._connection, dataset, split, others, self.test_rows)
+
+    def _file_rows(self, dataset: str) -> Ints:
+        """Each row's place in its file, by which exports and imports name it."""
+        row = self._row("numbers", "left_out_rows", dataset, "dataset")
+        left_out = np.empty(0, int) if row is None else unpack(*row)
+        return np.delete(np.arange(len(self.data(dataset).truth) + len(left_out)), left_out)
 
     def _groups(self, dataset: str) -> Ints | None:
         row = self._row("numbers", "row_groups", dataset, "dataset")

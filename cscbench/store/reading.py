@@ -98,7 +98,7 @@ def read_predictions(store: str | Path) -> pd.DataFrame:
             predictions, losses = outputs.predictions(cell["key"])
             kind = KINDS[KIND_OF_TASK[cell["task"]]]
             columns = {
-                "row": rows,
+                "row": outputs.file_rows(cell["dataset_id"])[rows],
                 "truth": kind.as_texts(data.truth[rows], data.classes),
                 "prediction": kind.as_texts(predictions, actions),
                 "paid": losses,
@@ -111,7 +111,7 @@ def read_predictions(store: str | Path) -> pd.DataFrame:
 
 
 def read_splits(store: str | Path) -> pd.DataFrame:
-    """One row per split and example, saying on which side it fell."""
+    """One row per split and example that it used, saying on which side it fell."""
     names = ["dataset", "protocol", "seed", "split"]
     blocks = []
     with open_results(store) as (cells, outputs):
@@ -119,9 +119,11 @@ def read_splits(store: str | Path) -> pd.DataFrame:
         has_namesake = cells.groupby("dataset")["dataset_id"].transform("nunique") > 1
         cells.loc[has_namesake, "dataset"] += " under " + cells["cost"]
         for cell in _finished(cells, names):
-            rows = np.arange(len(outputs.data(cell["dataset_id"]).truth))
-            test_rows = outputs.test_rows(cell["split_id"])
-            parts = {"row": rows, "part": np.where(np.isin(rows, test_rows), "test", "train")}
+            dataset, split = cell["dataset_id"], cell["split_id"]
+            test_rows = outputs.test_rows(split)
+            rows = np.union1d(outputs.training_rows(dataset, split), test_rows)
+            part = np.where(np.isin(rows, test_rows), "test", "train")
+            parts = {"row": outputs.file_rows(dataset)[rows], "part": part}
             blocks.append(pd.DataFrame({**{name: cell[name] for name in names}, **parts}))
     return _joined(blocks, [*names, "row", "part"])
 

@@ -9,6 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from cscbench.costs.spec import CostSpec
 from cscbench.data.dataset import NamedFrame
 from cscbench.experiment import IMPORTED
@@ -91,6 +93,11 @@ class StoreWriter:
             self._insert("cost_inputs", **row)
         if dataset.groups is not None:
             self._insert("row_groups", dataset=problem.dataset_id, numbers=pack(dataset.groups))
+        if (places := dataset.file_rows) is not None:
+            left_out = pack(np.delete(np.arange(places[-1] + 1), places))
+            self._insert(
+                "left_out_rows", "OR REPLACE", dataset=problem.dataset_id, numbers=left_out
+            )
         if dataset.file:
             save_origin(self._connection, problem.dataset_id, dataset.file)
         self._insert_or_renew(
@@ -135,6 +142,8 @@ class StoreWriter:
             n_test=len(split.test),
             test_rows=pack(split.test),
         )
+        if len(split.train) + len(split.test) < len(trial.problem.dataset):
+            self._insert("training_rows", split=split.fingerprint, numbers=pack(split.train))
         self._insert(
             "trials",
             id=trial.fingerprint,

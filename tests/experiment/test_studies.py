@@ -250,7 +250,7 @@ def first_as(**values):
         (lambda frame: frame[1:], "lacks 1 of the 54 test rows"),
         (lambda frame: frame[frame["split"] > 0], "lacks 54 of the 54 test rows of split 0"),
         (lambda frame: pd.concat([frame, frame[:1]]), "line 164: row"),
-        (lambda frame: frame.assign(split=(frame["split"] + 1) % 3), "is a training row in"),
+        (lambda frame: frame.assign(split=(frame["split"] + 1) % 3), "is not a test row of"),
         (first_as(row=999), "line 2: row 999 is not in the data"),
         (first_as(split=7), "line 2: the store has no split 7"),
         (first_as(row="x"), "line 2: row is a whole number"),

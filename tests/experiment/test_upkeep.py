@@ -33,12 +33,13 @@ def run(store, day=None, **options):
 
 
 def fill_every_table(store):
-    data = write_blobs("d.csv")
+    data = write_blobs("d.csv", turn=[7 * k % 20 for k in range(60)])
     matrix = "[[0, 1, abs(a)], [1, 0, 1], [1, 1, 0]]"
     spec = f"{{kind: matrix, rows: truth, classes: [low, mid, top], matrix: {matrix}}}"
     Path("by-row.yaml").write_text(spec)
-    run(store, algo=SEVERAL, data=data, baselines=False)
+    run(store, algo=SEVERAL, data=data, baselines=False, group="turn")
     run(store, algo=SEVERAL[:1], data=data, baselines=False, cost="by-row.yaml")
+    run(store, algo=SEVERAL[:1], data=data, baselines=False, time="turn")
 
 
 def run_with_failures(store, monkeypatch, message="no luck"):
@@ -107,7 +108,7 @@ def test_forget_leaves_no_trace_but_the_runs_and_their_inputs():
     run("s", algo="dse", data="wine")
     before = tables("s")
     fill_every_table("s")
-    assert all(rows > before[name] for name, rows in tables("s").items())
+    assert [name for name, rows in tables("s").items() if not rows > before[name]] == []
     cli("forget", "--store", "s", "--data", "d", "--yes")
     kept = dict.fromkeys(["runs", "inputs"])
     assert tables("s") | kept == before | kept
