@@ -1,7 +1,6 @@
 """A file of predictions that were made elsewhere."""
 
-import io
-import json
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,27 +10,29 @@ import pandas as pd
 
 from cscbench.arrays import Array
 from cscbench.data.conforming import respellings
-from cscbench.data.label_sets import members
-from cscbench.data.text import read_text
-from cscbench.errors import InputError, listed, suggestion
+from cscbench.data.dataset import NamedFrame, ReadOptions
+from cscbench.data.files import read_table
+from cscbench.data.label_sets import as_vectors, members
+from cscbench.data.schema import Schema
+from cscbench.data.table import Column, Style
+from cscbench.errors import InputError, suggestion
 
 COLUMNS = ["dataset", "split", "row", "prediction"]
+_SCHEMA = Schema(
+    tuple(Column(name, "nominal") for name in COLUMNS), {}, (), (*COLUMNS,), (), Style()
+)
 
 
 def read_predictions_file(source: str | Path | pd.DataFrame) -> pd.DataFrame:
     """The four columns, and ``where`` each row stands. A prediction is text, as it was written."""
-    if isinstance(source, pd.DataFrame):
-        name, frame = "the data frame", source.reset_index(drop=True).map(_as_text)
-        places = name + ", row " + frame.index.astype(str)
-    else:
-        name, frame = str(source), _fields(Path(source))
-        places = name + ", line " + (frame.index + 1).astype(str)
-    frame.columns = [str(column).strip().lower() for column in frame.columns]
-    if wrong := [column for column in COLUMNS if list(frame.columns).count(column) != 1]:
-        raise InputError(f"{name} needs the column {wrong[0]!r}, once. Write {','.join(COLUMNS)}.")
-    frame = frame[COLUMNS].apply(lambda column: column.str.strip()).assign(where=places)
-    if frame.empty:
-        raise InputError(f"{name} has no predictions. Add a line for each test row.")
+    given = NamedFrame(source) if isinstance(source, pd.DataFrame) else Path(source).expanduser()
+    table = read_table(given, ReadOptions(), _SCHEMA)
+    names = [name.lower() for name in table.verbatim]
+    if wrong := [column for column in COLUMNS if names.count(column) != 1]:
+        raise InputError(f"{given} needs the column {wrong[0]!r}, once. Write {','.join(COLUMNS)}.")
+    by_name = dict(zip(names, table.verbatim.values(), strict=True))
+    frame = pd.DataFrame({column: by_name[column]() for column in COLUMNS})
+    frame["where"] = [f"{given}, {table.row_word} {line}" for line in table.lines]
     for column in ("split", "row"):
         numbers = pd.to_numeric(frame[column], errors="coerce")
         if not (is_whole := numbers.between(0, 1e15) & (numbers % 1 == 0)).all():
@@ -50,15 +51,28 @@ def as_actions(rows: pd.DataFrame, actions: Sequence[str]) -> Array:
 
 
 def as_label_vectors(rows: pd.DataFrame, labels: Sequence[str]) -> Array:
-    """Each is a JSON list, as ``export`` writes it, or names between bars, as ``predict`` does."""
+    """Each is a set, as ``export`` and ``predict`` write it. Or all are vectors of 0 and 1."""
+    sets = {text: members(text, False) for text in set(rows["prediction"])}
+    vectors = as_vectors([*sets.values()])
+    if vectors and len(vectors[0]) == len(labels):
+        if not all(len({*names} & {*labels}) == len(names) for names in sets.values()):
+            return _coded(rows, dict(zip(sets, vectors, strict=True)).__getitem__, labels).astype(
+                int
+            )
+        if unquoted := [text for text in sets if re.match(r"[\[(] *\d", text)]:
+            raise InputError(
+                f"{rows['where'].iloc[0]}: {unquoted[0]!r} may name labels or be a vector of 0 "
+                "and 1. Write the names of the labels between bars, as in 0|1."
+            )
 
     def vector(text: str) -> Array:
-        try:
-            names = set(map(str, json.loads(text))) if text[:1] == "[" else members(text, False)
-        except ValueError:
-            names = members(text, False)
-        places = _places(names, labels)
-        return np.isin(range(len(labels)), [places[name] for name in names]).astype(int)
+        if len(set(sets[text])) < len(sets[text]):
+            raise InputError(
+                f"{rows['where'][rows['prediction'] == text].iloc[0]}: {text[:60]!r} names a label "
+                f"twice. For vectors of 0 and 1, give every row {len(labels)} of them."
+            )
+        places = _places(set(sets[text]), labels)
+        return np.isin(range(len(labels)), [places[name] for name in sets[text]]).astype(int)
 
     return _coded(rows, vector, labels)
 
@@ -77,31 +91,9 @@ def _coded(rows: pd.DataFrame, code: Callable[[str], Any], known: Sequence[str])
             values.append(code(text))
         except KeyError as error:
             where, [name] = rows["where"][codes == place].iloc[0], error.args
+            if not name:
+                raise InputError(f"{where}: the prediction is missing. Fill it in.") from None
             raise InputError(
                 f"{where}: {name!r} cannot be predicted here. {suggestion(name, known)}"
             ) from None
     return np.array(values)[codes]
-
-
-def _fields(path: Path) -> pd.DataFrame:
-    """Under the header's names, and indexed by line from 0. No text counts as missing."""
-    text = read_text(path)
-    header = next((line for line in text.splitlines() if line.strip()), "")
-    options = {"header": None, "dtype": str, "na_filter": False, "skip_blank_lines": False}
-    separator = max(",;\t", key=header.count)
-    try:
-        names = range(header.count(separator) + 1)
-        frame = pd.read_csv(io.StringIO(text), sep=separator, names=names, **options).fillna("")
-    except ValueError as error:
-        raise InputError(
-            f"{path}: {str(error).strip()}. Write a CSV file with {listed(COLUMNS)}."
-        ) from None
-    frame = frame[frame.apply(lambda column: column.str.strip() != "").any(axis=1)]
-    if frame.empty or frame.index.dtype.kind != "i":
-        raise InputError(f"{path}: write a CSV file with the header {','.join(COLUMNS)}.")
-    return frame.iloc[1:].set_axis(frame.iloc[0].tolist(), axis=1)
-
-
-def _as_text(value: Any) -> str:
-    is_several = isinstance(value, list | tuple | set | np.ndarray)
-    return json.dumps(list(map(str, value))) if is_several else str(value)

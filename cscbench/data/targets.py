@@ -1,5 +1,6 @@
 """From the chosen columns of a table to classes, labels or per-example costs."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from cscbench.arrays import Array, Floats
 from cscbench.data import limits
-from cscbench.data.label_sets import holds_sets, members
+from cscbench.data.label_sets import as_vectors, fault_of, holds_sets, members
 from cscbench.data.names import lookalikes
 from cscbench.data.table import Table, counted, in_natural_order, number_name, recode
 from cscbench.errors import InputError, listed, suggestion
@@ -90,6 +91,23 @@ def _from_sets(table: Table, position: int) -> Target:
     trained = np.unique(fields[known & table.in_training]).astype(int)
     by_commas = not any(";" in levels[code] or "|" in levels[code] for code in trained)
     sets = [members(level, by_commas) for level in levels]
+    if (bits := as_vectors(sets)) and len(bits[0]) > 1:
+        _check_label_count(table, count := len(bits[0]))
+        table.notes.append(
+            f"The labels are vectors of 0 and 1, so they are named 0 to {count - 1}."
+        )
+        y = np.array(bits, dtype=np.int64)[np.nan_to_num(fields).astype(int)]
+        return Target(y, known, tuple(map(str, range(count))))
+    is_from_r = any(level.startswith("c(") for level in levels)
+    for code in np.unique(fields[known]).astype(int):
+        fault = fault_of(levels[code], sets[code])
+        if is_from_r and re.fullmatch(r"\d+:\d+", levels[code]):
+            fault = "may be a label or a range of R"
+        if fault:
+            raise InputError(
+                f"{table.where(int((fields == code).argmax()))}: {levels[code][:60]!r} {fault}. "
+                "Write names between semicolons, as in sea;sky, or give each label a column."
+            )
     names = in_natural_order(set().union(*(sets[code] for code in trained)))
     if not names:
         raise InputError(f"{table.path}: every set of labels is empty. Check --labels.")

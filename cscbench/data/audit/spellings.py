@@ -42,7 +42,7 @@ def notes_on_classes(dataset: Dataset) -> Iterator[str]:
     if dataset.task != "multiclass" or dataset.costs is not None:
         return
     names, y = dataset.classes, dataset.y
-    if sets := [n for n in names if len(parts := members(n, False)) > 1 and parts & {*names}]:
+    if sets := [n for n in names if len(parts := {*members(n, False)}) > 1 and parts & {*names}]:
         yield (
             f"Classes such as {sets[0]!r} look like sets of labels. To read them so, name the "
             "column with --labels."

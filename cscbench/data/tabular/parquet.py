@@ -53,12 +53,15 @@ def _check_size(file: Any, content: bytes, path: str) -> None:
     )
     remedy = "Use fewer rows, or leave out the columns of long text."
     limits.check(size, 2 * limits.DATA_BYTES, "bytes once unpacked", path, remedy)
-    texts = list({chunk.path_in_schema for chunk in chunks if chunk.physical_type == "BYTE_ARRAY"})
-    coded = parquet.ParquetFile(io.BytesIO(content), read_dictionary=texts)
-    size = sum(
-        _text_size(column) for batch in coded.iter_batches(columns=texts) for column in batch
-    )
-    limits.check(size, limits.DATA_BYTES, "bytes of text once unpacked", path, remedy)
+    texts = [chunk for chunk in chunks if chunk.physical_type == "BYTE_ARRAY"]
+    # Arrow can leave a text unrepeated only if the file has it in a dictionary.
+    deltas = {c.path_in_schema for c in texts if any("DELTA" in name for name in c.encodings)}
+    coded = {chunk.path_in_schema for chunk in texts if chunk.has_dictionary_page} - deltas
+    file, size = parquet.ParquetFile(io.BytesIO(content), read_dictionary=[*coded]), 0
+    for names, rows in ((coded, 2**16), (deltas, 2**8)):
+        for batch in file.iter_batches(rows, columns=[*names]) if names else ():
+            size += sum(map(_text_size, batch.columns))
+            limits.check(size, limits.DATA_BYTES, "bytes of text once unpacked", path, remedy)
 
 
 def _text_size(cells: Any) -> int:
