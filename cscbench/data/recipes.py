@@ -127,7 +127,7 @@ def _smoothed(entry: Entry, paths: list[Path]) -> Table:
 _RECIPES: dict[str, _Recipe] = {
     "parts": _parts,
     "aslib": _aslib,
-    "scenario": lambda entry, paths: read_scenario(entry.name, paths),
+    "scenario": lambda entry, paths: read_scenario(entry.name, paths, as_published=True),
     "intrusions": _intrusions,
     "savers": _chosen(lambda column: column("balance") > 0),
     "borrowers": _chosen(

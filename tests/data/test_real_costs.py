@@ -58,14 +58,19 @@ def test_a_hand_worked_scenario():
         ["size"],
     )
     assert np.array_equal(data.features.ravel(), [1, np.nan, 3, 5], equal_nan=True)
-    assert data.featureless_costs.tolist() == [[3, 5], [2, 100], [100, 8], [9, 1]]
-    assert data.costs.tolist() == [[4, 6], [2.5, 100], [100, 8], [100, 3]]  # 9 + 2 is too late
+    assert data.featureless_costs.tolist() == [[104 / 3, 5], [2, 100], [100, 8], [9, 1]]
+    assert data.costs.tolist() == [
+        [106 / 3, 6],
+        [2.5, 100],
+        [100, 8],
+        [100, 3],
+    ]  # 9 + 2 is too late
     assert data.folds.tolist() == [1, 2, 2, 1]
 
 
 def test_a_maximised_measure_is_a_gain_and_has_no_cutoff():
     data = load_dataset(scenario("solution_quality", "true"))
-    assert data.costs.tolist() == [[-3, -5], [-2, -1], [-10, -8], [-9, -1]]
+    assert data.costs.tolist() == [[-14 / 3, -5], [-2, -1], [-10, -8], [-9, -1]]
     assert data.featureless_costs is None
 
 
@@ -74,13 +79,100 @@ def test_a_missing_run_is_refused():
     assert "the instance 'd' has no score for 'y'" in refusal("inspect", "data", folder)
 
 
+def edit(name, old, new):
+    path = Path("toy", name)
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def test_a_finished_run_past_the_cutoff_costs_everyone_the_same():
+    data = load_dataset(scenario(runs=RUNS.replace("d,1,x,9,", "d,1,x,10.5,")))
+    assert data.costs[3, 0] == data.featureless_costs[3, 0] == 100
+
+
+def test_without_a_cutoff_a_failed_run_costs_ten_of_the_longest():
+    scenario(runs=RUNS.replace("d,1,x,9,", "d,1,x,20,"))
+    edit("description.txt", "time: 10", "time: '?'")
+    assert load_dataset("toy").costs[1:].tolist() == [[2.5, 200.5], [200, 8], [22, 3]]
+
+
+def test_declared_types_never_become_codes():
+    expected = load_dataset(scenario()).costs
+    edit("algorithm_runs.arff", "score numeric", "score string")
+    edit("feature_costs.arff", "one numeric", "one {1,0.5,0}")
+    edit("feature_values.arff", "size numeric", "size string")
+    data = load_dataset("toy")
+    assert (data.costs.tolist(), data.features[3, 0]) == (expected.tolist(), 5)
+    edit("feature_values.arff", "size string", "size {6,4,3,1}")
+    data = load_dataset("toy")
+    assert (data.columns[0].type, data.columns[0].levels[int(data.features[3, 0])]) == (
+        "nominal",
+        "4",
+    )
+
+
+@pytest.mark.parametrize(
+    ("default", "features", "cost_of_y"),
+    [("one", ["size"], [0, 100, 8, 2]), ("two", ["size", "depth"], [1, 100, 8, 2])],
+)
+def test_default_steps_and_presolved_instances(default, features, cost_of_y):
+    scenario()
+    steps = "{one: {provides: [size]}, two: {requires: [one], provides: [depth]}}"
+    edit(
+        "description.txt", "maximize", f"feature_steps: {steps}\ndefault_steps: {default}\nmaximize"
+    )
+    head = "@relation r\n@attribute instance_id string\n@attribute repetition numeric\n"
+    Path("toy/feature_values.arff").write_text(
+        f"{head}@attribute size real\n@attribute depth real\n@data\n"
+        "a,1,1,1\nb,1,2,2\nc,1,3,3\nd,1,4,4"
+    )
+    Path("toy/feature_runstatus.arff").write_text(
+        f"{head}@attribute one string\n@attribute two string\n@data\n"
+        "a,1,presolved,unknown\nb,1,ok,ok\nc,1,ok,crash\nd,1,ok,presolved"
+    )
+    data = load_dataset("toy")
+    assert ([c.name for c in data.columns], data.costs[:, 1].tolist()) == (features, cost_of_y)
+    assert data.featureless_costs[:, 1].tolist() == [5, 100, 8, 1]
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        ("description.txt", "\n- false", " []", "'maximize:' is empty"),
+        ("description.txt", "time: 10", "time: 0", "the cutoff must be above 0"),
+        ("description.txt", "type: runtime", "type: time", "unknown type 'time'"),
+        ("algorithm_runs.arff", "d,1,x,9", "d,1,x,-9", "line 8: score is a time below 0"),
+        ("algorithm_runs.arff", "d,1,x,9", "d,1,?,9", "line 8: algorithm is missing"),
+        ("feature_costs.arff", "d,1,1,1\n", "", "'d' has no row"),
+        (
+            "algorithm_runs.arff",
+            "@data",
+            "@data" + "".join(f"\ni{k},1,s{k},1,ok" for k in range(1500)),
+            "1,502 algorithms",
+        ),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_faulty_scenario_gets_a_message(name, old, new, message):
+    scenario()
+    edit(name, old, new)
+    assert message in refusal("inspect", "data", "toy")
+
+
+def test_folds_need_their_column():
+    scenario()
+    Path("toy/cv.arff.gz").write_bytes(gzip.compress(Path("toy/feature_values.arff").read_bytes()))
+    assert "unknown column 'fold'" in refusal("inspect", "data", "toy")
+
+
 def test_only_selectors_pay_for_features_and_the_gap_is_by_hand():
     cells = cscbench.run(algo="csovo", data=scenario(), folds="given", tune=False, jobs=1)
-    # On b and c, x costs 51 and y 54; on a and d, 6 and 3. The oracle pays 2, and 5.
-    assert cells.query("algo == 'constant'")["test_cost"].tolist() == [6, 54]
+    # On b and c, x costs 51 and y 54; on a and d, 131/6 and 3. The oracle pays 3, and 5.
+    best = [131 / 6, 54]
+    assert cells.query("algo == 'constant'")["test_cost"].tolist() == pytest.approx(best)
     own = cells.query("algo == 'csovo'")
-    assert own["gap"].tolist() == pytest.approx((own["test_cost"] - [2, 5]) / [4, 49])
-    assert own["savings"].tolist() == pytest.approx(1 - own["test_cost"] / [6, 54])
+    assert own["gap"].tolist() == pytest.approx((own["test_cost"] - [3, 5]) / [113 / 6, 49])
+    assert own["savings"].tolist() == pytest.approx(1 - own["test_cost"] / best)
     paid = cscbench.export(what="predictions").query("algo == 'csovo'")
     costs = load_dataset("toy").costs
     assert paid["paid"].tolist() == costs[paid["row"], 1 * (paid["prediction"] == "y")].tolist()
