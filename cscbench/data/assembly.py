@@ -14,6 +14,7 @@ from cscbench.data.dataset import Dataset, ReadOptions
 from cscbench.data.names import bare_name, holds_sentences
 from cscbench.data.table import CODED, Column, Table, counted, first_repeat, recode
 from cscbench.data.targets import Target, class_target, label_target
+from cscbench.data.words import words_in
 from cscbench.errors import InputError, listed
 
 _PERIOD = re.compile(r"\d{4}[-/ ]?(\d\d|M\d\d|[QH]\d|W\d\d)")  # these sort as text
@@ -196,6 +197,11 @@ def _as_words(table: Table, position: int) -> Column:
     column = table.columns[position]
     if column.type not in CODED:
         raise InputError(f"{table.path}: --text names {column.name!r}, which is {column.type}.")
+    if not any(map(words_in, column.levels)):
+        raise InputError(
+            f"{table.path}: --text names {column.name!r}, in which no row has a word of two "
+            "letters or more. Without --text, it is read as categories."
+        )
     return replace(column, type="words")
 
 

@@ -16,7 +16,7 @@ from cscbench.data.wide_categories import (
     indicators,
     learn_shares,
 )
-from cscbench.data.words import learn_words, weigh_words
+from cscbench.data.words import has_other_scripts, learn_words, weigh_words
 from cscbench.errors import Unsuitable
 
 _NO_LEVEL = -1  # what a missing value stays where its absence is all that a column says
@@ -26,9 +26,10 @@ UNSEEN = -3  # in new rows, a third level of a column that has a single indicato
 
 def revision(dataset: Dataset) -> int:
     """Raise it, for the data concerned, with any change that can alter an encoded value."""
+    of_words = 100 if has_other_scripts(dataset.columns) else 0
     if not has_wide_category(dataset.columns):
-        return 1
-    return 2 if dataset.groups is None and dataset.times is None else 3
+        return of_words + 1
+    return of_words + (2 if dataset.groups is None and dataset.times is None else 3)
 
 
 class FeatureEncoder:
@@ -54,6 +55,7 @@ class FeatureEncoder:
     def __init__(self, columns: Sequence[Column], keep_sparse: bool = False):
         self.columns = tuple(columns)
         self.keep_sparse = keep_sparse
+        self.knows_scripts = True  # which rule splits text into words
 
     def fit(self, X: Features) -> Self:
         self._fit(X)
@@ -93,7 +95,10 @@ class FeatureEncoder:
         self, expanded: Features, further: list[Features], X: Features, columns: Sequence[Column]
     ) -> Features:
         encoded: Features = (self._scale_sparse if self._sparse else self._scale_dense)(expanded)
-        further += [weigh_words(X, p, columns[p], *known) for p, *known in self.vocabularies]
+        further += [
+            weigh_words(X, p, columns[p], words, idf, self.knows_scripts)
+            for p, words, idf in self.vocabularies
+        ]
         if further and any(map(sparse.issparse, parts := [encoded, *further])):
             encoded = sparse.hstack([*map(sparse.csr_array, parts)], format="csr")
         elif further:

@@ -354,7 +354,7 @@ _DEFAULTS: dict[str, State] = {
     "CostPool": {"level": 1.0, "rank_weight": 0.0, "slope": 1.0},
     "CostTable": {"formulas": None, "unit": "", "experts": {}, "expert_weights": {}}
     | {"cheapest_actions": (), "test_weights": ()},
-    "FeatureEncoder": {"vocabularies": (), "wide": ()},
+    "FeatureEncoder": {"vocabularies": (), "wide": (), "knows_scripts": False},
     "Scaling": {"precision": "float64"},
     "Scenarios": {"never_empty": False},
     "SurrogateDNN": {"needs_a_label_": False},
