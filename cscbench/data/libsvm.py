@@ -14,6 +14,7 @@ from cscbench.data.table import Column, Table, in_natural_order, number_name
 from cscbench.data.text import lines
 from cscbench.errors import InputError
 
+QUERY = "qid"  # the column that tells which rows are of one query, if some are
 _ROW = re.compile(r"(?i)([-+\d.,e]*+|\w++)\s++(qid:\d++\s++)?(\d++:([-+\d.e?]++|nan)\s*+)++")
 
 
@@ -33,7 +34,7 @@ def read_libsvm(text: str, path: str, multilabel: bool | None, labelled: bool = 
     Without ``labelled``, labels may be absent, and only the features are read.
     """
     fields, indices, ends, numbers = array("d"), array("i"), array("q", [0]), array("q")
-    label_sets = []
+    label_sets, queries = [], []
     for number, line in enumerate(lines(text), start=1):
         words = line.partition("#")[0].split()
         # One space is how scikit-learn writes a row with no label and no feature.
@@ -42,6 +43,7 @@ def read_libsvm(text: str, path: str, multilabel: bool | None, labelled: bool = 
             has_label = bool(words) and ":" not in words[0]
             label_sets.append(_labels(words[0], where) if has_label and labelled else [])
             row = _features(words[has_label:], where)
+            queries.append(next((word for word in words[:2] if word.startswith("qid:")), number))
             indices.extend(row)
             fields.extend(row.values())
             ends.append(len(fields))
@@ -57,10 +59,12 @@ def read_libsvm(text: str, path: str, multilabel: bool | None, labelled: bool = 
     )
     columns = [Column(f"x{index}", "numeric") for index in range(first, last + 1)]
     table = Table(path, columns, features, np.array(numbers), open_ended=True)
-    if "qid:" in text:
-        table.notes.append("The qid: entries are ignored.")
     if not labelled:
         return table
+    codes = {query: code for code, query in enumerate(dict.fromkeys(queries))}
+    if 1 < len(codes) < len(queries):
+        table.columns.append(Column(QUERY, "numeric"))
+        features = sparse.hstack([features, sparse.csr_array([[codes[one]] for one in queries])])
     several = [len(labels) > 1 for labels in label_sets]
     if multilabel is None:
         multilabel = any(several) or any(

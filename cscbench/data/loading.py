@@ -10,6 +10,7 @@ from cscbench.data.assembly import assemble, check_options
 from cscbench.data.conforming import conformed, joined
 from cscbench.data.dataset import Dataset, NamedFrame, ReadOptions
 from cscbench.data.files import DATA_SUFFIXES, name_of, read_table, with_options
+from cscbench.data.libsvm import QUERY
 from cscbench.data.recipes import read_entry
 from cscbench.data.schema import Schema
 from cscbench.data.table import Table
@@ -64,6 +65,11 @@ def load_dataset(
 
 def _assembled(table: Table, options: ReadOptions, name: str, test_data: Source | None) -> Dataset:
     """Test rows are read as a model of the training rows would read them, and their answers too."""
+    if table.open_ended and QUERY in table.positions and QUERY not in options.drop:
+        if test_data is None and options.time is None and options.group is None:
+            table.notes.append(f"Rows with one qid stay together; --drop {QUERY} ignores it.")
+            options = replace(options, group=QUERY)
+        options = replace(options, drop=(*options.drop, QUERY))
     training = assemble(replace(table, notes=list(table.notes)), options, name)
     if test_data is None:
         return training
