@@ -48,3 +48,9 @@ def one_cheapest(costs: Floats) -> Ints:
     so_far = are_cheapest(costs)[:, order].cumsum(axis=1)
     draws = np.random.default_rng(0).random(len(costs)) * so_far[:, -1]
     return order[(so_far > draws[:, None]).argmax(axis=1)]
+
+
+def rewards_mistakes(costs: Floats, right: Ints) -> bool:
+    """Whether each row's ``right`` column is the dearest more often than it is the cheapest."""
+    own = costs[np.arange(len(costs)), right]
+    return bool((own == costs.max(axis=1)).sum() > (own == costs.min(axis=1)).sum())

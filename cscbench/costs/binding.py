@@ -14,6 +14,7 @@ from cscbench.costs import matrices
 from cscbench.costs.advice import names_in
 from cscbench.costs.costs import Costs
 from cscbench.costs.criteria import Criterion, as_criterion
+from cscbench.costs.experts import UNITS_DIFFER, scale_warning
 from cscbench.costs.gains import check_direction
 from cscbench.costs.label_prices import has_prices, priced_hamming
 from cscbench.costs.objective import MulticlassObjective, MultilabelObjective, Objective
@@ -24,7 +25,6 @@ from cscbench.errors import InputError, Unsuitable, listed
 from cscbench.hashing import digest
 
 MAX_COST = 1e100  # so that variances stay finite
-_ABOUT_DECISIONS = "an error is any decision but the one that is cheapest for the true class"
 
 
 class Classes(NamedTuple):
@@ -83,6 +83,8 @@ def _from_classes(spec: CostSpec, dataset: Dataset) -> MulticlassObjective:
     )
     costs, explanation = resolve(spec, classes)
     named = _row_names(spec, classes) if _FROM_CLASSES[spec.kind] is _matrix else ()
+    if Path(spec.source).suffix.lower() == ".cost":
+        _check_weka_order(spec, dataset, costs)
     by_row = None
     if costs.varies_by_row:
         by_row = costs.matrices(dataset.inputs, spec.source, dataset.file_columns, "training")
@@ -90,10 +92,21 @@ def _from_classes(spec: CostSpec, dataset: Dataset) -> MulticlassObjective:
         if not spec.has_custom_actions:
             check_direction(by_row[dataset.own_rows].mean(axis=0), spec.source, spec.entries)
         explanation = _joined(explanation, "each row has its own matrix")
-    if spec.has_custom_actions:
-        explanation = _joined(explanation, _ABOUT_DECISIONS)
     objective = MulticlassObjective(dataset, costs, explanation, named, by_row)
     return objective.trained_on(dataset.own_rows)
+
+
+def _check_weka_order(spec: CostSpec, dataset: Dataset, costs: Costs) -> None:
+    """A .cost file has no names. Where no header orders them, Weka takes words as they appear."""
+    is_declared = dataset.file is None or ".arff" in dataset.file.name.lower() or dataset.ordered
+    if is_declared or _as_numbers(dataset.classes) is not None:
+        return
+    order, matrix = list(dict.fromkeys(dataset.y.tolist())), np.asarray(costs.matrix)
+    if not np.array_equal(matrix[np.ix_(order, order)], matrix[: len(order), : len(order)]):
+        raise InputError(
+            f"{spec.source} does not name its classes, and {dataset.name} declares no order for "
+            f"{listed(dataset.classes)}. List them in --classes, in the order of the matrix's rows."
+        )
 
 
 def check_task(spec: CostSpec, owner: str, task: str) -> None:
@@ -210,6 +223,10 @@ def _as_numbers(names: Sequence[str]) -> Floats | None:
 
 def _matrix(spec: CostSpec, classes: Classes) -> tuple[Costs, str]:
     names = _row_names(spec, classes)
+    if not spec.unit and (
+        unequal := scale_warning(spec.experts, spec.expert_weights, UNITS_DIFFER)
+    ):
+        raise InputError(f"{spec.source}: {unequal} If they do share one, name it under 'unit:'.")
     if clash := [name for name in spec.extra_actions if name in names]:
         raise InputError(
             f"{spec.source}: the extra action {listed(clash)} is also a class of {classes.owner}. "

@@ -10,7 +10,7 @@ import numpy as np
 
 from cscbench.arrays import Floats
 
-SCALES_DIFFER = 2  # from this ratio on
+SCALES_DIFFER, UNITS_DIFFER = 2, 20  # from these ratios on; opinions hardly explain the second
 
 
 def scale_of(matrix: Floats) -> float:
@@ -31,7 +31,9 @@ def influences(experts: Mapping[str, Floats], weights: Mapping[str, float]) -> d
     return {name: pull / (sum(pulls.values()) or 1) for name, pull in pulls.items()}
 
 
-def scale_warning(experts: Mapping[str, Floats], weights: Mapping[str, float]) -> str | None:
+def scale_warning(
+    experts: Mapping[str, Floats], weights: Mapping[str, float], least: float = SCALES_DIFFER
+) -> str | None:
     """A sentence if the scales differ, unless the weights make up for that."""
     shares = influences(experts, weights)
     scales = {name: scale_of(experts[name]) for name in experts if shares[name]}
@@ -39,7 +41,7 @@ def scale_warning(experts: Mapping[str, Floats], weights: Mapping[str, float]) -
         return None
     small, large = min(scales, key=scales.__getitem__), max(scales, key=scales.__getitem__)
     ratio = scales[large] / scales[small]
-    if min(ratio, ratio * weights[large] / weights[small]) < SCALES_DIFFER * (1 - 1e-9):
+    if min(ratio, ratio * weights[large] / weights[small]) < least * (1 - 1e-9):
         return None
     return (
         f"the experts' scales differ: the costs of {large!r} are typically {ratio:,.1f} times "

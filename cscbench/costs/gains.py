@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from cscbench.arrays import Floats
+from cscbench.arrays import Floats, rewards_mistakes
 from cscbench.errors import InputError
 
 Entries = Literal["costs", "gains"]
@@ -53,11 +53,7 @@ def check_direction(
     costs: Floats, where: str, entries: Entries | None, remedy: str = _HOW_TO_SAY
 ) -> None:
     """Refuse (K, A) costs, with the classes' columns first, that reward being wrong."""
-    among_classes = costs[:, : len(costs)]
-    right = among_classes.diagonal()
-    n_dearest = np.count_nonzero(right == among_classes.max(axis=1))
-    n_cheapest = np.count_nonzero(right == among_classes.min(axis=1))
-    if entries == "costs" or n_dearest <= n_cheapest:
+    if entries == "costs" or not rewards_mistakes(costs[:, : len(costs)], np.arange(len(costs))):
         return
     if entries == "gains":
         raise InputError(

@@ -75,8 +75,11 @@ class CostSpec:
 
     def reading(self, options: ReadOptions, others: Iterable["CostSpec"] = ()) -> ReadOptions:
         """How to read the data, so that neither its cost columns nor the others' are features."""
-        options = replace(options, cost_inputs=self.cost_inputs)
-        named = [columns for spec in (self, *others) if (columns := spec.settings.get("columns"))]
+        specs = [spec for spec in (self, *others) if spec.kind == "columns"]
+        named = [columns for spec in specs if (columns := spec.settings.get("columns"))]
+        alike = (spec for spec in specs if spec.settings.get("columns") in (None, *named[:1]))
+        gains = any(spec.entries == "gains" for spec in alike)
+        options = replace(options, cost_inputs=self.cost_inputs, gains=gains)
         if not named:
             return options
         if options.cost_columns not in ((), named[0]):

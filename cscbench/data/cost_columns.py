@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cscbench.arrays import Floats, are_cheapest, one_cheapest
+from cscbench.arrays import Floats, are_cheapest, one_cheapest, rewards_mistakes
 from cscbench.data import limits
 from cscbench.data.table import Table, number_name
 from cscbench.data.targets import Target, are_classes, class_target
@@ -24,6 +24,10 @@ def cost_target(table: Table, options: ReadOptions) -> Target:
         raise InputError("--cost-columns needs at least two columns, one for each choice.")
     limits.check(len(names), limits.CLASSES, "cost columns", table.path, "Use fewer choices.")
     costs = np.column_stack([_costs(table, name) for name in names])
+    if options.gains:
+        if table.cost_columns:
+            raise InputError(f"{table.path} says itself what is a gain. Remove 'entries: gains'.")
+        costs = 0.0 - costs
     _check_there_is_a_choice(table, names, costs[table.in_training])
     if options.target is None:
         return Target(one_cheapest(costs), np.ones(len(table), dtype=bool), names, costs)
@@ -41,7 +45,16 @@ def cost_target(table: Table, options: ReadOptions) -> Target:
         )
     lookup = np.zeros(len(target.names), dtype=np.int64)
     lookup[used] = choices
-    return Target(lookup[target.y], target.known, names, costs)
+    y, rows = lookup[target.y], target.known & table.in_training
+    if rewards_mistakes(costs[rows], y[rows]):
+        remedy = "If these are gains, use a spec with 'kind: columns' and 'entries: gains'."
+        if options.gains:
+            remedy = "If these are costs, remove 'entries: gains'."
+        raise InputError(
+            f"{table.path}: in most rows, the class in {options.target!r} is the worst choice. "
+            f"{remedy} If it is not the right answer, use --drop in place of --target."
+        )
+    return Target(y, target.known, names, costs)
 
 
 def _check_there_is_a_choice(table: Table, names: Sequence[str], costs: Floats) -> None:

@@ -125,6 +125,16 @@ def test_what_a_sheet_says_of_its_entries_is_checked():
         read("Our profit on each order\ntruth,ship,hold\nok,9,0\nbad,-30,0")
 
 
+def test_cost_columns_may_be_gains():
+    rows = pd.DataFrame({"x": range(4), "a": [5, 0, 7, 1], "b": [1, 2, 0, 3], "won": [*"abab"]})
+    spec = read("kind: columns\ncolumns: [a, b]\nentries: gains", "c.yaml")
+    for options in (ReadOptions(target="won"), ReadOptions(drop=("won",))):
+        data = load_dataset(NamedFrame(rows), spec.reading(options))
+        assert (data.costs[0].tolist(), data.y.tolist()) == ([-5, -1], [0, 1, 0, 1])
+    with pytest.raises(InputError, match="If these are gains"):
+        load_dataset(NamedFrame(rows), ReadOptions(target="won", cost_columns=("a", "b")))
+
+
 def levels(*names):
     return pd.DataFrame({"x": range(2 * len(names)), "y": names * 2})
 
@@ -158,3 +168,21 @@ def test_a_number_that_only_the_test_file_has_takes_its_own_rank():
     spec = read("kind: absolute\ndistance: rank", "c.yaml")
     costs = bound(spec, levels(1, 9), NamedFrame(levels(1, 5, 9))).costs
     assert dict(zip(costs.actions, costs.matrix[0], strict=True)) == {"1": 0, "5": 1, "9": 2}
+
+
+def test_a_weka_matrix_is_not_matched_to_the_alphabet():
+    ORDERS.to_csv("orders.csv", index=False)  # Weka would put ok first, and sorting puts it last
+    spec = read("[0 1; 5 0]", "c.cost")
+    with pytest.raises(InputError, match="List them in --classes"):
+        bound(spec, "orders.csv")
+    assert bound(spec, "orders.csv", classes=("ok", "bad")).costs.matrix[1, 0] == 5
+    assert bound(read("[0 1; 1 0]", "c.cost"), "orders.csv").costs.matrix[1, 0] == 1
+
+
+def test_cents_are_not_averaged_with_euros():
+    experts = HEAD.replace("matrix", "experts")
+    experts += "experts: {ann: [[0, 1], [5, 0]], bob: [[0, 100], [400, 0]]}\n"
+    with pytest.raises(InputError, match=r"scales differ.*name it under 'unit:'"):
+        bound(read(experts, "c.yaml"))
+    for remedy in ("unit: EUR", "weights: [100, 1]"):
+        bound(read(experts + remedy, "c.yaml"))

@@ -246,7 +246,7 @@ def test_edited_folds_are_never_pooled_with_the_earlier_ones():
     ("flags", "message"),
     [
         ("--folds given", "no folds of its own"),
-        ("--folds some", "a number or 'given'"),
+        ("--folds some", "number or 'given'"),
         ("--fold-column part --folds 3", "different protocols"),
         ("--fold-column part --test-size 0.5", "different protocols"),
         ("--fold-column part --repeats 3", "the same each time"),

@@ -32,7 +32,7 @@ _KEYS_OF_KIND = {
     "squared": ("distance",),
     "zero-one": ("reject",),
     "random": ("scale",),
-    "columns": ("columns",),
+    "columns": ("columns", "entries"),
     "criterion": ("criterion", *MISTAKES, "let"),
 }
 _HOW_TO_ADD = {
