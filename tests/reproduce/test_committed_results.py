@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import cscbench
 from cscbench.experiment.plan import cells_of, plan
 from cscbench.reproduce.catalog import shipped_experiments
 from cscbench.reproduce.scores import Scores
@@ -71,3 +72,12 @@ def test_the_readme_counts_the_verdicts():
         f"Of {counts.total()} claims that the papers make, {counts['reproduced']} are "
         f"reproduced and {counts['not reproduced']} are not"
     ) in " ".join((ROOT / "README.md").read_text("utf-8").split())
+
+
+def test_compare_gives_the_readmes_gaps():
+    table = cscbench.compare(RESULTS / "aslib.csv", metric="pooled-gap")
+    gaps = table.groupby(["learner", "algo"])["mean"].mean()
+    readme = (ROOT / "README.md").read_text("utf-8").replace("**", "")
+    for learner, twin in (("forest", "plain"), ("svm", "ovo")):
+        row = (gaps[learner, algo] for algo in ("csovo", "ft", "tree", "regression", twin))
+        assert " | ".join(f"{gap:.3f}" for gap in row) in readme

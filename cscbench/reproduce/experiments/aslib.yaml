@@ -96,13 +96,19 @@ differences:
     The SVM is tuned by five inner folds. The forests have 25 trees and no tuning, to save time, and
     wap and apft run only on the SVM. plain-forest is 100 extra trees on all the solvers' costs and
     their logarithms at once. abod and metacost need a cost matrix, so they cannot run here.
+  - >-
+    The cost-blind methods (plain, ovo and ova) learn which solver is the fastest. An instance on which
+    every solver times out teaches them nothing.
 
 findings:
   - >-
     CSOVO is the best of the tutorial's reductions, on forests and on the SVM alike, and the filter
     tree is close behind in a third of the time or less. On either learner, Wilcoxon's test with Holm's
-    adjustment tells CSOVO from no other reduction but DSE. What counts is to use the costs at all,
-    which nearly halves the gap.
+    adjustment tells CSOVO from no other reduction but DSE.
+  - >-
+    The costs take about a fifth off the gap: CSOVO has 0.335 against 0.422 on forests, and 0.342
+    against 0.420 on the SVM. Over the 20 scenarios both gains are significant, by Wilcoxon's test. One
+    scenario's ten folds seldom show them. DSE has a larger mean gap than its cost-blind twin.
   - >-
     The plain forest is ahead of every reduction.
   - >-
@@ -110,6 +116,5 @@ findings:
     0.010 on the held-out ones, where each wins five. So most of that lead may be chance, or fitted to
     the development scenarios.
   - >-
-    A scenario's gap rests on its few time-outs. During development, forests that differed very little
-    had gaps up to 0.1 apart on the small scenarios. Being ahead of the best of seven selectors on one
-    scenario is therefore partly luck.
+    A scenario's gap rests on its few time-outs, so being ahead of the best of seven selectors on one
+    scenario is partly luck.
