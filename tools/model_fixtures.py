@@ -22,7 +22,7 @@ from cscbench.methods.entry import MethodEntry
 from cscbench.methods.registry import ENTRIES, find
 from cscbench.model.archive import FORMAT_VERSION
 from cscbench.model.model import Model
-from cscbench.report.formats import as_csv
+from cscbench.report.text import as_csv
 
 FIXTURES = Path(__file__).parents[1] / "tests" / "fixtures" / "models"
 FOLDER = FIXTURES / "version-1"  # it also has the rows, costs and plug-ins of all versions

@@ -17,7 +17,7 @@ from cscbench.cli.terminal import emit
 def export(store: str, out: Path | None, **kinds: bool) -> None:
     """Write the stored results as CSV: by default, one row per cell."""
     from cscbench.api import results
-    from cscbench.report.formats import as_csv
+    from cscbench.report.text import as_csv
 
     chosen = [kind for kind, is_set in kinds.items() if is_set]
     if len(chosen) > 1:

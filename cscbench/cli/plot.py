@@ -69,7 +69,7 @@ def _add_command(kind: str, description: str) -> None:
     @_out
     def command(out: Path | None, **options: Any) -> None:
         from cscbench.api import publishing
-        from cscbench.report.formats import as_csv
+        from cscbench.report.text import as_csv
 
         store = options["store"] = flags.store_of(options)
         if kind in _CURVES and out and out.suffix.lower() == ".csv":

@@ -25,7 +25,7 @@ def predict(model: str, file: str, out: Path | None, **options: Any) -> None:
     """
     from cscbench.api import models
     from cscbench.cli.progress import progress_of
-    from cscbench.report.formats import as_csv
+    from cscbench.report.text import as_csv
 
     pieces = models.predicted_pieces(model, file, **options)
 

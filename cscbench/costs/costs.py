@@ -50,8 +50,8 @@ class Costs:
     @property
     def method_actions(self) -> Ints:
         """The action for each output of a method, which predicts classes and further actions."""
-        others = np.setdiff1d(range(len(self.actions)), self.right_actions)
-        return np.concatenate([self.right_actions, others])
+        right = self.right_actions.tolist()
+        return np.array([*right, *sorted({*range(len(self.actions))} - {*right})])
 
     def with_right_actions(self, matrix: Floats) -> Self:
         """Where the actions are no classes, a class's right one is its cheapest in ``matrix``."""

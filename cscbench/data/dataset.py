@@ -19,7 +19,7 @@ Task = Literal["multiclass", "multilabel"]
 
 @dataclass(frozen=True, eq=False)
 class NamedFrame:
-    """A pandas frame, where the name of a file could stand."""
+    """A pandas frame, or one new row as a dictionary, where the name of a file could stand."""
 
     frame: Any
     name: str | None = None

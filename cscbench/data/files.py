@@ -66,9 +66,9 @@ def read_table(
     """
     (options, style), path, notes = _as_in_training(options, schema), str(source), list[str]()
     if isinstance(source, NamedFrame):
-        from cscbench.data.tabular.frames import read_frame
+        from cscbench.data.tabular.frames import read_rows
 
-        return read_frame(source.frame, path, options, style, schema)
+        return read_rows(source.frame, path, options, style, schema)
     if is_scenario(source):
         return with_options(read_scenario(path, source.iterdir()), options)
     content = content or read_bytes(source, limits.DATA_BYTES)

@@ -4,7 +4,7 @@ import math
 import pickle
 import re
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -71,9 +71,9 @@ def read_new_rows(
                 marks[row], any_outside = "; ".join(names), True
             _gather(notes, rows, is_piece=bool(spool.count) or rows.share_read < 1, said=said)
             # Only free text needs its new levels, and the others may be a million.
-            pairs = zip(rows.columns, schema.columns, strict=True)
-            texts = [new if new.type == "words" else replace(old, levels=()) for new, old in pairs]
-            columns = rows.columns if rows.share_read == 1 else texts
+            columns = rows.columns
+            if rows.share_read < 1:
+                columns = [c if c.type == "words" else replace(c, levels=()) for c in columns]
             spool.add(replace(rows, features=features, columns=columns, outside=marks))
         findings, odd = screening.verdict(options.accept)
         if findings:
@@ -138,11 +138,15 @@ def _read(
     whole: bool,
     said: set[str],
 ) -> Iterator[NewRows]:
-    if not (hasattr(source, "columns") or isinstance(source, str | Path)):
-        raise InputError(f"give a file or a data frame to predict, not {type(source).__name__}.")
+    if not (hasattr(source, "columns") or isinstance(source, str | Path | Mapping)):
+        raise InputError(
+            f"give a file, a data frame or a dictionary to predict, not {type(source).__name__}."
+        )
     known = {column.name: column for column in schema.cost_inputs}
     others = [name for name in cost_inputs if name not in schema.features]
-    wanted = schema.with_columns(known.get(name, Column(name, "numeric")) for name in others)
+    wanted = schema
+    if others:
+        wanted = schema.with_columns(known.get(name, Column(name, "numeric")) for name in others)
     entry = catalog.entries().get(source.lower()) if isinstance(source, str) else None
     if entry is not None and not Path(source).is_file():
         gaps = replace(options, missing=(*options.missing, *schema.style.missing))
@@ -152,7 +156,7 @@ def _read(
     else:
         source = located(source if isinstance(source, str | Path) else NamedFrame(source))
         verbatim = (*schema.identifiers, *others) if keep is None else tuple(keep)
-        spelt = replace(wanted, identifiers=verbatim)
+        spelt = wanted if verbatim == wanted.identifiers else replace(wanted, identifiers=verbatim)
         if whole or isinstance(source, NamedFrame):
             tables = [(read_table(source, options, spelt), 1.0)]
         else:

@@ -20,6 +20,7 @@ from cscbench.experiment.details import details_of
 from cscbench.experiment.policy import policy_choices
 from cscbench.experiment.training import Trained, collected_warnings, train
 from cscbench.experiment.tuning import decides_by_marginals
+from cscbench.learners.borrowed import import_originals
 
 
 def evaluate(cell: Cell) -> Outcome:
@@ -55,6 +56,7 @@ def _train_and_test(cell: Cell) -> Outcome:
         cell = replace(cell, trial=trial)
     # Imports and compilation happen once per process, and are no part of a method's time.
     cell.contender.entry.load()
+    import_originals()
     if family and family.warm_up:
         family.warm_up()
 

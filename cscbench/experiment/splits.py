@@ -8,13 +8,6 @@ from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
-from sklearn.model_selection import (
-    GroupKFold,
-    GroupShuffleSplit,
-    KFold,
-    StratifiedKFold,
-    StratifiedShuffleSplit,
-)
 
 from cscbench.arrays import Array, Floats, Ints, by_first_appearance
 from cscbench.data.dataset import Dataset
@@ -215,6 +208,8 @@ def _tested(dataset: Dataset) -> Ints:
 
 
 def _holdout(y: Ints, groups: Ints | None, share: float, seed: int) -> list[Parts]:
+    from sklearn.model_selection import GroupShuffleSplit, StratifiedShuffleSplit
+
     n_units = _n_units(y, groups)
     n_held = min(max(math.ceil(share * n_units - 1e-9), 1), n_units - 1)
     classes = _anonymous(y)
@@ -240,6 +235,8 @@ def _stratified_sample(classes: Ints, size: int, rng: np.random.Generator) -> In
 
 
 def _folds(y: Ints, groups: Ints | None, n_folds: int, seed: int) -> list[Parts]:
+    from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold
+
     strata = _strata(y)
     if groups is not None:
         splitter = GroupKFold

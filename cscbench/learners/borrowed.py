@@ -5,6 +5,7 @@ So a saved model needs no scikit-learn class, and does not depend on that librar
 
 from copy import deepcopy
 from functools import cache
+from importlib import import_module
 from pkgutil import resolve_name
 from typing import Any, ClassVar, Self
 
@@ -54,6 +55,12 @@ class Borrowed(BaseEstimator):
     def __repr__(self) -> str:
         settings = ", ".join(f"{name}={value!r}" for name, value in self.settings.items())
         return f"{type(self).__name__}({settings})"
+
+
+def import_originals() -> None:
+    """Fits import these as they need them, since ``predict`` starts sooner without them."""
+    for name in ("calibration", "cluster", "ensemble", "linear_model", "naive_bayes", "svm"):
+        import_module(f"sklearn.{name}")
 
 
 @cache

@@ -7,7 +7,6 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.utils import gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -105,6 +104,8 @@ class Neighbours(ClassifierMixin, BaseEstimator):
 
 def squared_distances(X: Features, known: Features) -> Iterator[tuple[slice, Floats]]:
     """From some rows of ``X`` at a time, to all the known rows."""
+    from sklearn.metrics.pairwise import euclidean_distances
+
     for block in gen_batches(X.shape[0], max(_DISTANCES_AT_ONCE // known.shape[0], 1)):
         yield block, euclidean_distances(X[block], known, squared=True)
 

@@ -15,7 +15,6 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
-from sklearn.metrics import euclidean_distances
 from sklearn.utils import gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -46,6 +45,8 @@ class Basis:
     """The rows as coordinates, in which the penalty is the squared length."""
 
     def __init__(self, X: Features, count: int) -> None:
+        from sklearn.metrics import euclidean_distances
+
         drawn = np.random.default_rng(0).permutation(X.shape[0])[:count]
         self.X, self.count, self.landmarks = X, count, X[np.sort(drawn)]
         among = -euclidean_distances(self.landmarks)
@@ -173,6 +174,8 @@ class NystroemRegressor(RegressorMixin, _Nystroem):
 
 
 def _kernel_blocks(X: Features, landmarks: Features) -> Iterator[tuple[slice, Floats]]:
+    from sklearn.metrics import euclidean_distances
+
     squares = (landmarks.power(2) if sparse.issparse(landmarks) else landmarks**2).sum(axis=1)
     for rows in gen_batches(X.shape[0], _ROWS_AT_ONCE):
         block = euclidean_distances(X[rows], landmarks, Y_norm_squared=np.ravel(squares))

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.utils import gen_batches
 
 from cscbench.arrays import Array, Estimator, Features, Floats
 from cscbench.costs.binding import Classes, check_task, criterion_for, resolve
@@ -53,7 +52,8 @@ class _Encoded:
         card, encoder = self.model.card, self.model.encoder
         outputs = len(card.classes) ** (2 if card.task == "multiclass" else 1)  # of all pairs
         height = max(_CELLS_AT_ONCE // (encoder.dense_width + outputs), _FEWEST_ROWS)
-        for rows in gen_batches(self.features.shape[0], height):
+        for first in range(0, self.features.shape[0], height):
+            rows = slice(first, first + height)
             yield rows, encoder.transform(self.features[rows], self.columns)
 
     def map(self, *calls: Callable[[Features], Any]) -> list[Array]:

@@ -1,6 +1,5 @@
 """A comparison, or any frame of results, as text in one of the output formats."""
 
-import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -15,7 +14,7 @@ from cscbench.report.folding import for_a_terminal
 from cscbench.report.latex import as_latex
 from cscbench.report.ranking import ranking_record, ranking_sections
 from cscbench.report.tables import LAYOUTS, ceiling_sections, sections
-from cscbench.report.text import as_json, for_spreadsheet
+from cscbench.report.text import as_csv, as_json
 
 FORMATS = ("table", "markdown", "latex", "csv", "json")
 MOST_DIGITS = 15
@@ -96,20 +95,6 @@ def _with_extras(
         column = [chosen.get((r.dataset, r.cost, r.protocol, key_of(r)), False) for r in rows]
         comparisons = comparisons.assign(chosen=column)
     return comparisons
-
-
-def as_csv(frame: pd.DataFrame, header: bool = True) -> str:
-    """CSV with full precision, in which no text can be taken for a spreadsheet formula."""
-    safe = frame.rename(columns=_inert)
-    for name in safe.select_dtypes(exclude=["number", "bool"]):
-        safe[name] = safe[name].map(_inert, na_action="ignore")
-    return safe.to_csv(index=False, header=header, lineterminator="\n")
-
-
-def _inert(value: Any) -> Any:
-    if isinstance(value, dict):
-        return json.dumps(value, ensure_ascii=False)
-    return for_spreadsheet(value) if isinstance(value, str) else value
 
 
 def _records(frame: pd.DataFrame) -> list[dict[str, Any]]:

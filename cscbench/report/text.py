@@ -2,7 +2,10 @@
 
 import json
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _LATEX = str.maketrans(
     {
@@ -52,3 +55,17 @@ def for_spreadsheet(text: str) -> str:
 
 def as_json(value: Any) -> str:
     return json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def as_csv(frame: "pd.DataFrame", header: bool = True) -> str:
+    """CSV with full precision, in which no text can be taken for a spreadsheet formula."""
+    safe = frame.rename(columns=_inert)
+    for name in safe.select_dtypes(exclude=["number", "bool"]):
+        safe[name] = safe[name].map(_inert, na_action="ignore")
+    return safe.to_csv(index=False, header=header, lineterminator="\n")
+
+
+def _inert(value: Any) -> Any:
+    if isinstance(value, dict):
+        return json.dumps(value, ensure_ascii=False)
+    return for_spreadsheet(value) if isinstance(value, str) else value

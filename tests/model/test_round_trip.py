@@ -11,7 +11,7 @@ from cscbench.costs.criteria import PricedHamming
 from cscbench.learners.families import FAMILIES
 from cscbench.methods.registry import ENTRIES, find
 from cscbench.model import tags
-from cscbench.report.formats import as_csv
+from cscbench.report.text import as_csv
 from tools.model_fixtures import FOLDER, NEW_ROWS, name_of, small_model
 
 pytestmark = pytest.mark.slow
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.slow
 IN_A_NEW_PROCESS = """
 import json, pathlib, sys
 from cscbench.api.models import predict
-from cscbench.report.formats import as_csv
+from cscbench.report.text import as_csv
 
 found = {}
 for path in pathlib.Path(sys.argv[1]).glob("*.model"):

@@ -1,6 +1,6 @@
 """A data frame from Python, or from a Parquet file, as a typed table."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from datetime import time, timedelta
 from typing import Any
@@ -13,11 +13,40 @@ from cscbench.data.schema import Schema
 from cscbench.data.table import ClassType, Style, Table, first_repeat, number_name
 from cscbench.data.tabular.column_names import name_columns
 from cscbench.data.tabular.column_types import ColumnReader
+from cscbench.data.tabular.plain_row import read_plain_row
 from cscbench.data.tabular.raw_column import RawColumn, spelt
 from cscbench.errors import InputError, listed
 from cscbench.options import ReadOptions
 
 _GAPS_TO_PANDAS = {"NA", "N/A", "n/a", "None", "NULL", "null", "NaN", "nan", "<NA>"}
+
+
+def read_rows(
+    rows: Any, path: str, options: ReadOptions, style: Style, schema: Schema | None
+) -> Table:
+    """A frame, or one new row as a dictionary."""
+    if schema is not None and options == ReadOptions(missing=schema.style.missing):
+        row = rows if isinstance(rows, Mapping) else _only_row(rows)
+        if row and (table := read_plain_row(row, path, style, schema)):
+            return table
+    frame = _as_frame(rows) if isinstance(rows, Mapping) else rows
+    return read_frame(frame, path, options, style, schema)
+
+
+def _only_row(frame: pd.DataFrame) -> dict[Any, Any] | None:
+    if len(frame) != 1 or not frame.columns.is_unique:
+        return None
+    return dict(zip(frame.columns.tolist(), frame.to_numpy(object)[0].tolist(), strict=True))
+
+
+def _as_frame(row: Mapping[Any, Any]) -> pd.DataFrame:
+    for name, value in row.items():
+        if pd.api.types.is_list_like(value):
+            raise InputError(
+                f"a dictionary is one row, and its {name!r} has several values. For several rows, "
+                "give a data frame."
+            )
+    return pd.DataFrame([row])
 
 
 def read_frame(

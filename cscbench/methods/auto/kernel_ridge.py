@@ -11,7 +11,6 @@ from typing import Literal
 import numpy as np
 from scipy import linalg
 from scipy.spatial.distance import cdist, pdist, squareform
-from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import euclidean_distances
 
@@ -89,6 +88,8 @@ class KernelRidge(KeepsRows):
         self.decay, self.ridge = min(errors, key=errors.__getitem__)
 
     def _region_centres(self) -> Floats:
+        from sklearn.cluster import KMeans
+
         if len(self.points) <= MAX_EXACT_ROWS:
             return self.points[:1]
         count = ceil(len(self.points) / REGION_ROWS)

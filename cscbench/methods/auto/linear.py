@@ -5,8 +5,6 @@ import warnings
 import numpy as np
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import RidgeCV
-from sklearn.svm import LinearSVC
 
 from cscbench.arrays import Features, Floats
 from cscbench.methods.auto.folds import INDEPENDENT, Folds
@@ -23,6 +21,8 @@ class Ridge(LeavesOneOut):
         self.seed = seed
 
     def _tune(self, X: Floats, targets: Floats, folds: Folds) -> None:
+        from sklearn.linear_model import RidgeCV
+
         self.penalties = np.logspace(-1, 4, 11)
         if folds.are_related:
             parts = folds.parts(targets.argmax(axis=1), REFITS, np.random.default_rng(self.seed))
@@ -30,6 +30,8 @@ class Ridge(LeavesOneOut):
             self.penalties = np.array([search.fit(X, targets).alpha_])
 
     def _fit(self, X: Floats, targets: Floats) -> Floats:
+        from sklearn.linear_model import RidgeCV
+
         penalties = self.penalties
         if len(X) == 1:
             self.slopes, self.intercepts = np.zeros((X.shape[1], targets.shape[1])), targets[0]
@@ -79,6 +81,8 @@ class Keywords(Member):
 
     def _plane(self, rows: Features, marks: Floats) -> Floats:
         """The slopes, and then the intercept."""
+        from sklearn.svm import LinearSVC
+
         if marks.all() or not marks.any():
             return np.append(np.zeros(rows.shape[1]), 1.0 if marks.any() else -1.0)
         model = LinearSVC(penalty="l1", C=0.3, tol=0.01, max_iter=40)
