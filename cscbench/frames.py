@@ -6,7 +6,9 @@ from typing import Any
 
 def as_pandas(value: Any) -> Any:
     """A frame or a series of another library as one of pandas. Anything else stays as it is."""
-    if isinstance(value, str | PathLike | dict | None) or type(value).__module__.startswith("pandas"):
+    if isinstance(value, str | PathLike | dict | None) or type(value).__module__.startswith(
+        "pandas"
+    ):
         return value
     import narwhals as nw
 
