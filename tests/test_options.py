@@ -83,6 +83,12 @@ def test_a_wrong_option_is_named(options, message):
         cscbench.run(algo="abod", **options)
 
 
+def test_a_wrong_value_in_a_file_has_its_line(workdir):
+    (workdir / "study.yaml").write_text("algo: abod\nrepeats: 0\n")
+    with pytest.raises(InputError, match=r"study\.yaml, line 2: --repeats must be at least 1"):
+        cscbench.run("study.yaml")
+
+
 def test_accept_reaches_the_reading_of_new_rows():
     typed = (
         main.commands["predict"]

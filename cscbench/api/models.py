@@ -24,7 +24,7 @@ from cscbench.model.fitting import fit_model
 from cscbench.model.model import Model
 from cscbench.model.predicting import Predictor, as_frame
 from cscbench.model.trust import Trust
-from cscbench.option_types import as_list, given, takes
+from cscbench.option_types import as_list, checked, given, takes
 from cscbench.options import FIT, PREDICT, PredictOptions
 from cscbench.writing import check_destination
 
@@ -54,7 +54,7 @@ def fit(
         named = [*experiment.data, *experiment.cost, *experiment.learner]
         note_inputs(*as_files(map(stand_in, named + [choice.name for choice in experiment.algo])))
         check_destination(_path(out), "model")
-    model = fit_model(experiment, options, on_progress)
+    model = fit_model(experiment, checked(options, FIT), on_progress)
     if out is not None:
         save_model(model, out)
     return model

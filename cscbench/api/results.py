@@ -58,8 +58,6 @@ def run(experiment: str | Path | None = None, **options: Any) -> pd.DataFrame:
     from cscbench.experiment.experiment_file import load_experiment
     from cscbench.runner.running import run_experiment
 
-    if isinstance(experiment, pd.DataFrame):
-        raise InputError("the first argument is an experiment file. Give a frame as data=.")
     planned = load_experiment(experiment, options)
     return read_cells(planned.store, run_experiment(planned).keys)
 

@@ -12,17 +12,24 @@ from cscbench.arrays import Features, Floats, Ints
 from cscbench.costs.decision_step import DecisionStep, Estimates
 from cscbench.costs.limits import Limits
 from cscbench.costs.objective import MulticlassObjective
+from cscbench.experiment import POLICY
 from cscbench.experiment.cell import Cell
 from cscbench.experiment.training import Trained
+from cscbench.methods.entry import MethodEntry
 
 SHARES = (0, 0.01, 0.02, 0.03, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1)
 _EDGES = (0.01, 0.03, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)  # finer where rare classes lie
 _MOST_ACTIONS, _SHUFFLES = 4, 3
 
 
+def has_details(entry: MethodEntry) -> bool:
+    """Of multiclass methods, those that learn under the costs."""
+    return entry.kind not in ("constant", "cost-blind") and entry.name != POLICY
+
+
 def details_of(cell: Cell, trained: Trained, X: Features) -> dict[str, Any]:
     objective, rows = cell.trial.objective, cell.trial.split.test
-    if trained.step is None or trained.kind in ("constant", "cost-blind"):
+    if trained.step is None or not has_details(cell.contender.entry):
         return {}
     assert isinstance(objective, MulticlassObjective)
     details: dict[str, Any] = {}

@@ -1,6 +1,7 @@
 """Experiment files: the options of ``cscbench run`` in YAML."""
 
 from collections.abc import Mapping
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,8 @@ _OTHER_SPELLINGS = {"params": "param"}
 
 def load_experiment(path: str | Path | None, options: Mapping[str, Any]) -> Experiment:
     """The experiment in a file, if there is one, with ``options`` taking precedence."""
+    if not isinstance(path, str | PathLike | None):
+        raise InputError("the first argument is an experiment file. Give a frame as data=.")
     if path is not None and not Path(path).suffix and not Path(path).exists():
         raise InputError(
             f"{path}: there is no such experiment file. A name needs its flag, such as --algo or "
@@ -64,6 +67,10 @@ def options_in(mapping: Node) -> dict[str, Any]:
             options[_NEGATED[name]] = not node.boolean()
         elif name in RUN:
             options[name] = _value(name, node)
+            try:
+                RUN[name].checked(options[name])
+            except InputError as error:
+                raise node.error(str(error)) from None
     for name in {"data", "cost"} & set(options):
         options[name] = [beside(mapping.path, item) for item in as_list(options[name])]
     if "test_data" in options:

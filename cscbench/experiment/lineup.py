@@ -43,7 +43,7 @@ def check_names(experiment: Experiment) -> None:
             )
         learners = choice.learner + experiment.learner
         if choice.name not in registry.GROUPS and not learners:
-            _mention_learner(find_method(choice.name, "multiclass"))
+            _warn_of_given_learner(find_method(choice.name, "multiclass"))
         named += (find_learner(name) for name in learners if name != NO_LEARNER)
     revisions: dict[tuple[type, str], int | str] = {}
     for one in named:
@@ -51,7 +51,7 @@ def check_names(experiment: Experiment) -> None:
             raise InputError(f"two different plug-ins are named {one.name}. Rename one file.")
 
 
-def _mention_learner(entry: MethodEntry) -> None:
+def _warn_of_given_learner(entry: MethodEntry) -> None:
     if _has_own_learner(entry) and not hasattr(entry.load(), "default_learner"):
         log.warning(
             "%s gets the learner %s as its estimator. For its own default, add --learner none.",
@@ -80,12 +80,12 @@ def check_parameters(experiment: Experiment, tasks: Iterable[str]) -> None:
     tasks = set(tasks)
     everyone: list[Contender] = []
     for choice in experiment.algo:
-        own = [bare for task in tasks for bare in _bare(experiment, choice, task)]
-        check_known([*choice.param, *choice.grid], own)
+        own = [base for task in tasks for base in _with_learners(experiment, choice, task)]
+        _check_known([*choice.param, *choice.grid], own)
         everyone += own
     named = {choice.name for choice in experiment.algo}
     if not any(c.entry.unavailable and c.entry.name in named for c in everyone):
-        check_known([*experiment.param, *experiment.grid], everyone)
+        _check_known([*experiment.param, *experiment.grid], everyone)
     pairs = [(choice.param, choice.grid) for choice in experiment.algo]
     for fixed, grid in [(experiment.param, experiment.grid), *pairs]:
         if both := set(fixed) & set(grid):
@@ -99,8 +99,8 @@ def line_up(experiment: Experiment, task: str, cost_kind: str) -> list[Contender
     contenders = [
         variant
         for choice in experiment.algo
-        for bare in _bare(experiment, choice, task)
-        for variant in _variants(bare, experiment, choice)
+        for base in _with_learners(experiment, choice, task)
+        for variant in _variants(base, experiment, choice)
     ]
     if any(experiment.hide_labels) and task != "multilabel":
         raise InputError("--hide-labels is for multilabel data. --train-size hides whole rows.")
@@ -121,7 +121,7 @@ def line_up(experiment: Experiment, task: str, cost_kind: str) -> list[Contender
                 contenders += [replace(twin, is_added=True) for twin in twins]
         if runnable:
             contenders.append(Contender(registry.constant_for(task), is_added=True))
-    return [replace(contender, device=experiment.device) for contender in _each_once(contenders)]
+    return [replace(contender, device=experiment.device) for contender in _distinct(contenders)]
 
 
 def reason_to_skip(
@@ -141,10 +141,10 @@ def reason_to_skip(
             check_estimates(entry.name, entry.kind, entry.load(), limits, has_matrices)
         except Unsuitable as reason:
             return str(reason)
-    return why_it_cannot_be_made(contender)
+    return _why_unsuitable(contender)
 
 
-def _each_once(contenders: list[Contender]) -> Iterable[Contender]:
+def _distinct(contenders: list[Contender]) -> Iterable[Contender]:
     distinct: dict[str, Contender] = {}
     for contender in contenders:
         first = distinct.setdefault(contender.fingerprint, contender)
@@ -158,7 +158,7 @@ def _each_once(contenders: list[Contender]) -> Iterable[Contender]:
     return distinct.values()
 
 
-def _bare(experiment: Experiment, choice: MethodChoice, task: str) -> Iterator[Contender]:
+def _with_learners(experiment: Experiment, choice: MethodChoice, task: str) -> Iterator[Contender]:
     entries: list[MethodEntry] = (
         [entry for entry in registry.GROUPS[choice.name] if entry.task == task]
         if choice.name in registry.GROUPS
@@ -173,23 +173,23 @@ def _bare(experiment: Experiment, choice: MethodChoice, task: str) -> Iterator[C
             yield Contender(entry, family, label=choice.label)
 
 
-def _variants(bare: Contender, experiment: Experiment, choice: MethodChoice) -> Iterator[Contender]:
-    if bare.entry.unavailable:  # its parameters cannot be looked up, but they tell it from others
+def _variants(base: Contender, experiment: Experiment, choice: MethodChoice) -> Iterator[Contender]:
+    if base.entry.unavailable:  # its parameters cannot be looked up, but they tell it from others
         fixed_as_typed = {name: values[0] for name, values in choice.param.items()}
-        yield replace(bare, fixed=fixed_as_typed, chosen_grid=choice.grid)
+        yield replace(base, fixed=fixed_as_typed, chosen_grid=choice.grid)
         return
-    fixed, grid = applicable_to(bare, experiment.param), applicable_to(bare, experiment.grid)
-    own_fixed, own_grid = applicable_to(bare, choice.param), applicable_to(bare, choice.grid)
+    fixed, grid = _own_parameters(base, experiment.param), _own_parameters(base, experiment.grid)
+    own_fixed, own_grid = _own_parameters(base, choice.param), _own_parameters(base, choice.grid)
     fixed = {name: values for name, values in fixed.items() if name not in own_grid} | own_fixed
     grid = {name: values for name, values in grid.items() if name not in fixed} | own_grid
-    grid = {name: values for name, values in grid.items() if values != bare.default_grid.get(name)}
+    grid = {name: values for name, values in grid.items() if values != base.default_grid.get(name)}
     for values in product(*fixed.values()):
         changed = {
             name: value
             for name, value in zip(fixed, values, strict=True)
-            if name in bare.default_grid or repr(value) != repr(bare.defaults[name])
+            if name in base.default_grid or repr(value) != repr(base.defaults[name])
         }
-        yield replace(bare, fixed=changed, chosen_grid=grid)
+        yield replace(base, fixed=changed, chosen_grid=grid)
 
 
 def _twins(contender: Contender) -> Iterator[Contender]:
@@ -204,14 +204,14 @@ def _twins(contender: Contender) -> Iterator[Contender]:
             twin,
             train_size=contender.train_size,
             hide_labels=contender.hide_labels,
-            fixed={n: v for n, v in contender.fixed.items() if n in parameters_of(twin)},
+            fixed={n: v for n, v in contender.fixed.items() if n in _parameters_of(twin)},
             chosen_grid={
-                n: v for n, v in contender.chosen_grid.items() if n in parameters_of(twin)
+                n: v for n, v in contender.chosen_grid.items() if n in _parameters_of(twin)
             },
         )
 
 
-def why_it_cannot_be_made(contender: Contender) -> str | None:
+def _why_unsuitable(contender: Contender) -> str | None:
     try:
         contender.make()
     except Unsuitable as reason:
@@ -219,7 +219,7 @@ def why_it_cannot_be_made(contender: Contender) -> str | None:
     return None
 
 
-def parameters_of(contender: Contender) -> Mapping[str, Any]:
+def _parameters_of(contender: Contender) -> Mapping[str, Any]:
     try:
         return contender.defaults
     except Unsuitable:
@@ -229,10 +229,10 @@ def parameters_of(contender: Contender) -> Mapping[str, Any]:
 def _full_name(contender: Contender, typed: str) -> str | None:
     """A bare name is the method's parameter if it has one, and otherwise the learner's."""
     candidates = (typed, LEARNER + typed.removeprefix("learner."))
-    return next((name for name in candidates if name in parameters_of(contender)), None)
+    return next((name for name in candidates if name in _parameters_of(contender)), None)
 
 
-def applicable_to(
+def _own_parameters(
     contender: Contender, parameters: Mapping[str, tuple[Any, ...]]
 ) -> dict[str, tuple[Any, ...]]:
     applicable = {}
@@ -259,10 +259,10 @@ def _checked(contender: Contender, name: str, value: Any) -> Any:
     return float(value) if isinstance(default, float) and isinstance(value, int) else value
 
 
-def check_known(names: list[str], contenders: list[Contender]) -> None:
-    if contenders and all(map(why_it_cannot_be_made, contenders)):
+def _check_known(names: list[str], contenders: list[Contender]) -> None:
+    if contenders and all(map(_why_unsuitable, contenders)):
         return  # each is skipped, with the reason
-    known = {c.short_name(name) for c in contenders for name in parameters_of(c)}
+    known = {c.short_name(name) for c in contenders for name in _parameters_of(c)}
     for name in names:
         if not any(_full_name(contender, name) for contender in contenders):
             hint = suggestion(name, sorted(known)) if known else "They take none."

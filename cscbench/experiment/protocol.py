@@ -24,7 +24,7 @@ class Protocol:
     time_ordered: bool = False
     backtests: int = 0  # their number sets the periods, so it is part of the protocol
     limits: Limits = field(default_factory=Limits)
-    importance: bool = False
+    importance: bool = False  # it changes no score, so it is no part of the label
 
     def __post_init__(self) -> None:
         chosen = {
@@ -97,7 +97,8 @@ class Protocol:
             testing = f"{self.folds}-fold cross-validation"
         elif self.backtests:
             size = "" if self.test_size is None else f" of {_percent(self.test_size)}"
-            testing = f"{BACKTESTS} {self.backtests} period{'s' * (self.backtests > 1)}{size}"
+            periods = "periods" if self.backtests > 1 else "period"
+            testing = f"{BACKTESTS} {self.backtests} {periods}{size}"
         else:
             testing = f"{_percent(self.test_share)} holdout"
         if not self.tune:
@@ -106,11 +107,11 @@ class Protocol:
             tuning = f"tuning on {_percent(self.validation_size)}"
         else:
             tuning = f"{INNER_FOLDS}-fold tuning"
-        tuning += " in time order" * (self.time_ordered and self.tune)
+        if self.time_ordered and self.tune:
+            tuning += " in time order"
         testing += "" if self.stratify else ", unstratified"
         tuning += "" if self.refit else ", no refit"
-        further = [str(self.limits), "with importance" * self.importance]
-        return ", ".join(filter(None, [testing, tuning, *further, f"seed {self.seed}"]))
+        return ", ".join(filter(None, [testing, tuning, str(self.limits), f"seed {self.seed}"]))
 
 
 def _percent(share: float) -> str:

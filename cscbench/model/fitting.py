@@ -26,7 +26,6 @@ from cscbench.learners.single import fit_one
 from cscbench.learners.subproblem import Subproblem
 from cscbench.model.model import Card, LowestCost, Model
 from cscbench.model.trust import plugin_modules
-from cscbench.option_types import as_list
 
 log = logging.getLogger("cscbench")
 
@@ -111,13 +110,6 @@ def _card(cell: Cell, trained: Trained, options: Mapping[str, Any]) -> Card:
         method_kind=trained.kind,
         cautious=contender.entry.cautious,
         plugins=plugin_modules(contender.entry, contender.family),
-        arguments=list(as_flags(_as_lists(options))),
+        arguments=list(as_flags(options)),
         decision=trained.step.to_json() if trained.step else None,
     )
-
-
-def _as_lists(options: Mapping[str, Any]) -> dict[str, Any]:
-    """A flag that was repeated holds comma lists, whose commas must not be escaped."""
-    return {
-        n: as_list(v) if n in ("algo", "data", "cost", "learner") else v for n, v in options.items()
-    }

@@ -11,7 +11,7 @@ from cscbench.experiment.plan import cells_of, plan
 from cscbench.reproduce.scores import KEY_LENGTH, Score, Scores
 from cscbench.reproduce.study import MethodKey, Run, Study
 from cscbench.runner.running import Tally, run_experiment
-from cscbench.store.reading import read_outcomes
+from cscbench.store.cache_index import read_outcomes
 
 log = logging.getLogger("cscbench")
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from cscbench.experiment.cell import Cell, cell_key
 from cscbench.experiment.contender import Contender
+from cscbench.experiment.details import has_details
 from cscbench.experiment.options import Shard
 from cscbench.experiment.plan import Block
 from cscbench.hashing import derive_seed
@@ -22,11 +23,16 @@ class MethodCells:
     missing: "array[int]" = field(default_factory=lambda: array("I"))  # split indices, ascending
     cached: int = 0
     failed: int = 0  # those of the missing that failed before
+    finished: int = 0  # those of the missing that lack only their importance
     known_skips: int = 0  # stored already with the same reason, so not among the missing
 
     @property
     def skip_reason(self) -> str | None:
         return self.block.contenders[self.contender]
+
+    @property
+    def wants_importance(self) -> bool:
+        return self.block.protocol.importance and has_details(self.contender.entry)
 
     def lacks(self, split_index: int) -> bool:
         at = bisect_left(self.missing, split_index)
@@ -88,13 +94,14 @@ def _backlog_of(
                 continue
             part.keys.append(key)
             status, message = cache.state(key)
-            if status == "ok":
+            if status == "ok" and (not method.wants_importance or cache.has_importance(key)):
                 method.cached += 1
             elif status == "skipped" and message == method.skip_reason:
                 method.known_skips += 1
             else:
                 method.missing.append(index)
                 method.failed += status == "failed"
+                method.finished += status == "ok"
     return part
 
 

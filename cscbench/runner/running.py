@@ -117,7 +117,13 @@ def _backlog_and_forecast(
     with open_cache_index(experiment.store, experiment.protocol) as index:
         backlog = find_backlog(blocks, index, Shard.parse(experiment.shard), only)
         seconds = index.mean_seconds() if backlog.to_compute else {}
-        return backlog, Forecast(backlog.methods, seconds)
+    if finished := sum(method.finished for method in backlog.to_compute):
+        log.info(
+            "--importance needs the models of %d stored cells, so they are fitted again. Their "
+            "scores stay.",
+            finished,
+        )
+    return backlog, Forecast(backlog.methods, seconds)
 
 
 def _skips(backlog: Backlog) -> Iterator[Finished]:

@@ -1,16 +1,19 @@
 """What a store already has of a study. Looking writes nothing, and makes no store."""
 
+import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from cscbench.experiment.cell import Problem
+from cscbench.experiment.cell import Outcome, Problem
 from cscbench.experiment.protocol import Protocol
 from cscbench.store.database import open_store
+from cscbench.store.reading import SCORES
 
 _STATE = "SELECT status, message FROM cells WHERE key = ?"
+_DETAILS = "SELECT details FROM details WHERE key = ?"
 _TRIALS = """
 SELECT problem, protocol_revision, split_index, id FROM trials WHERE protocol = ?
 ORDER BY problem, split_index
@@ -30,6 +33,9 @@ class CacheIndex:
         """A cell's status and message, both empty if the store lacks it."""
         found = self._connection and self._connection.execute(_STATE, [key]).fetchone()
         return found or ("", "")
+
+    def has_importance(self, key: str) -> bool:
+        return any("importance" in json.loads(text) for (text,) in self._rows(_DETAILS, key))
 
     def trials(self, problem: Problem) -> list[str]:
         """The fingerprints of splits 0, 1, 2 and so on. Empty if any split has two."""
@@ -64,3 +70,17 @@ def open_cache_index(store: str | Path, protocol: Protocol) -> Iterator[CacheInd
         return
     with open_store(store) as connection:
         yield CacheIndex(connection, protocol)
+
+
+def read_outcomes(store: str | Path, keys: Collection[str]) -> dict[str, Outcome]:
+    """The scores of those of these cells that have finished, by key."""
+    columns = ", ".join([*SCORES, "params", "metrics"])
+    query = f"SELECT {columns} FROM cells WHERE key = ? AND status = 'ok'"
+    outcomes = {}
+    with open_store(store) as connection:
+        for key in keys:
+            for *scores, params, metrics in connection.execute(query, [key]):
+                values = dict(zip(SCORES, scores, strict=True))
+                values |= {"params": json.loads(params), "metrics": json.loads(metrics)}
+                outcomes[key] = Outcome("ok", **values)
+    return outcomes

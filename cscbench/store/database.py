@@ -1,6 +1,7 @@
 """Open a store, making sure first that it is one, and that we know its format."""
 
 import io
+import json
 import logging
 import sqlite3
 import time
@@ -103,6 +104,13 @@ def insert(
     slots = ", ".join("?" * len(row))
     statement = f"INSERT {on_conflict} INTO {table} ({', '.join(row)}) VALUES ({slots})"
     connection.execute(statement, tuple(row.values()))
+
+
+def add_details(connection: sqlite3.Connection, key: str, details: str) -> None:
+    """A cell keeps the details that it has, and gains the others. Both are JSON."""
+    for (known,) in connection.execute("SELECT details FROM details WHERE key = ?", [key]):
+        details = json.dumps(json.loads(details) | json.loads(known))
+    insert(connection, "details", "OR REPLACE", key=key, details=details)
 
 
 def check_integrity(connection: sqlite3.Connection) -> None:

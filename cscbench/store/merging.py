@@ -13,6 +13,7 @@ from typing import Any
 from cscbench.errors import InputError
 from cscbench.inputs import seen_from
 from cscbench.store.database import (
+    add_details,
     check_integrity,
     insert,
     open_store,
@@ -144,6 +145,8 @@ def _contents(
 def _add(into: sqlite3.Connection, table: str, row: Row, merged: Merged) -> None:
     if table == "cells":
         _add_cell(into, row, merged)
+    elif table == "details":
+        add_details(into, **row)
     elif table in _ANNOTATIONS:
         key, subject = _ANNOTATIONS[table]
         [(latest,)] = into.execute(f"SELECT last_run FROM {subject} WHERE id = ?", [row[key]])

@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 
 from cscbench.costs.predictions import KIND_OF_TASK, KINDS
-from cscbench.experiment.cell import Outcome
 from cscbench.hashing import digest
 from cscbench.store.database import check_integrity, open_store
 from cscbench.store.identity import tag_earlier_versions
@@ -71,20 +70,6 @@ def as_exported(cells: pd.DataFrame, more_metrics: Mapping[str, dict[str, float]
     renamed = {name: f"own_{name}" for name in _FIRST + _SECOND + _LAST}
     metrics = pd.DataFrame(rows, index=cells.index).rename(columns=renamed)
     return pd.concat([cells[_FIRST + _SECOND], metrics, cells[_LAST]], axis=1)
-
-
-def read_outcomes(store: str | Path, keys: Collection[str]) -> dict[str, Outcome]:
-    """The scores of those of these cells that have finished, by key."""
-    columns = ", ".join([*SCORES, "params", "metrics"])
-    query = f"SELECT {columns} FROM cells WHERE key = ? AND status = 'ok'"
-    outcomes = {}
-    with open_store(store) as connection:
-        for key in keys:
-            for *scores, params, metrics in connection.execute(query, [key]):
-                values = dict(zip(SCORES, scores, strict=True))
-                values |= {"params": json.loads(params), "metrics": json.loads(metrics)}
-                outcomes[key] = Outcome("ok", **values)
-    return outcomes
 
 
 def read_predictions(store: str | Path) -> pd.DataFrame:

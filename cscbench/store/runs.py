@@ -20,16 +20,17 @@ from cscbench.store.database import open_store
 _RUNS = "SELECT id, started, options, versions FROM runs ORDER BY started, id"
 _WORK = "SELECT DISTINCT c.run, c.trial, m.algo FROM cells c JOIN methods m ON m.id = c.method"
 _CELLS = "SELECT c.key, c.trial, m.learner FROM cells c JOIN methods m ON m.id = c.method"
+# Version 0.2 made --importance a part of the protocol.
 _OF_RUN = """
 SELECT c.key, t.split_index, d.name, m.algo FROM cells c
 JOIN trials t ON t.id = c.trial JOIN problems p ON p.id = t.problem
 JOIN datasets d ON d.id = p.dataset JOIN methods m ON m.id = c.method
-WHERE p.last_run = ? AND m.last_run = ? AND t.protocol = ?
+WHERE p.last_run = ? AND m.last_run = ? AND replace(t.protocol, ', with importance', '') = ?
 ORDER BY m.position, m.learner, m.variant, t.split_index
 """
 IMPORT = "import"  # among the options of a run that imported this file
 _PROTOCOL_OPTIONS = {name for name, option in RUN.items() if option.group in (SPLITS, LIMITS)}
-_PROTOCOL_OPTIONS |= {"repeats", "tune", "validation_size", "refit", "importance"}
+_PROTOCOL_OPTIONS |= {"repeats", "tune", "validation_size", "refit"}
 _NO_PART_OF_A_SCORE = {"store", "jobs", "timeout", "scheduler", "shard"}
 
 
@@ -50,7 +51,7 @@ def keys_of_last_run(store: str | Path) -> list[str]:
             raise InputError(f"{store} has no run yet. Run `cscbench run` first.")
         number, stored = max(runs, key=lambda run: run[0])
         options = {n: v for n, v in (stored | stored["reading"]).items() if n in _PROTOCOL_OPTIONS}
-        experiment = Experiment.from_options({**options, "algo": "constant"})
+        experiment = Experiment.from_options({**options, "algo": "all"})
         protocol = experiment.protocol
         n_splits = (experiment.repeats or protocol.default_repeats) * (protocol.folds or 1)
         rows = connection.execute(_OF_RUN, [number, number, protocol.label]).fetchall()

@@ -23,7 +23,7 @@ from cscbench.experiment.versions import installed_versions
 from cscbench.hashing import digest
 from cscbench.inputs import noted_inputs
 from cscbench.methods.registry import NAMES
-from cscbench.store.database import insert, pack, transaction
+from cscbench.store.database import add_details, insert, pack, transaction
 from cscbench.store.origins import save_input, save_origin
 from cscbench.store.outputs import OUTPUT_TABLES
 
@@ -60,6 +60,8 @@ class StoreWriter:
                     self._save_context(cell)
                     ids = cell.key, cell.trial.fingerprint, cell.contender.fingerprint
                     save_cell(self._connection, *ids, self._run, outcome)
+                elif outcome.details:  # it was fitted again, for its importance
+                    add_details(self._connection, cell.key, json.dumps(outcome.details))
 
     def _find_run(self) -> int:
         return self._connection.execute(_RUN, [*self._description.values()]).fetchone()[0]
@@ -192,7 +194,7 @@ def save_cell(
             row |= {"losses": pack(outcome.losses), "curve": json.dumps(outcome.curve)}
         insert(connection, OUTPUT_TABLES[position], **row)
     if outcome.details:
-        insert(connection, "details", key=key, details=json.dumps(outcome.details))
+        add_details(connection, key, json.dumps(outcome.details))
 
 
 def save_imported(
