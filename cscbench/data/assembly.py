@@ -136,7 +136,7 @@ def _choose_target(table: Table, options: ReadOptions, aside: set[int]) -> tuple
             )
         chosen = [table.position(name, "--labels") for name in options.labels] or marked
         _note_other_labels(table, set(marked) - set(chosen))
-        return label_target(table, chosen, options.partial_labels), chosen + marked
+        return label_target(table, chosen, options), chosen + marked
     _note_other_labels(table, set(marked) - set(named))
     position = named[0] if named else _default_target(table, aside)
     return class_target(table, position, options), [position, *marked]

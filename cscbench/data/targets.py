@@ -56,9 +56,9 @@ def class_target(table: Table, position: int, options: ReadOptions) -> Target:
     return Target(np.nan_to_num(codes).astype(np.int64), ~np.isnan(codes), tuple(names))
 
 
-def label_target(table: Table, positions: Sequence[int], keeps_partial: bool = False) -> Target:
+def label_target(table: Table, positions: Sequence[int], options: ReadOptions) -> Target:
     if len(positions) == 1 and holds_sets(table.columns[positions[0]].levels):
-        return _from_sets(table, positions[0])
+        return _from_sets(table, positions[0], options)
     _check_label_count(table, len(positions))
     y = np.empty((len(table), len(positions)), dtype=np.int64)
     unknown = np.empty(y.shape, dtype=bool)
@@ -68,9 +68,9 @@ def label_target(table: Table, positions: Sequence[int], keeps_partial: bool = F
     names = tuple(table.columns[position].name for position in positions)
     counts = unknown.sum(axis=1)
     is_partial = (counts > 0) & (counts < len(names))
-    if not (keeps_partial and is_partial.any()):
-        hint = " --partial-labels keeps a row that has some known labels." * bool(is_partial.any())
-        return Target(y, counts == 0, names, hint=hint)
+    if not (options.partial_labels and is_partial.any()):
+        hint = " --partial-labels keeps a row that has some known labels."
+        return Target(y, counts == 0, names, hint=hint if is_partial.any() else "")
     table.notes.append(
         f"Kept {counted(int(is_partial.sum()), 'row')} with some unknown labels. Scores count the "
         "known ones."
@@ -84,7 +84,7 @@ def _check_label_count(table: Table, count: int) -> None:
     limits.check(count * len(table), limits.CELLS, "label cells", table.path, remedy)
 
 
-def _from_sets(table: Table, position: int) -> Target:
+def _from_sets(table: Table, position: int, options: ReadOptions) -> Target:
     """Labels that only the test file has come last."""
     levels, fields = table.columns[position].levels, table.fields(position)
     known = ~np.isnan(fields)
@@ -113,8 +113,13 @@ def _from_sets(table: Table, position: int) -> Target:
         raise InputError(f"{table.path}: every set of labels is empty. Check --labels.")
     if unseen := in_natural_order(set().union(*sets).difference(names)):
         table.notes.append(f"Labels that no training row has: {listed(unseen)}.")
-    if alike := lookalikes(names):
-        table.notes.append(f"Labels that differ only in case or spacing are kept apart: {alike}.")
+    column = table.columns[position].name
+    alike = lookalikes(name for name in names + unseen if len(name) > 1)
+    if alike and column not in options.accept:
+        raise InputError(
+            f"{table.path}: {column!r} has labels that differ only in case or spacing: {alike}. "
+            f"Spell them alike, or give --accept {column} if they are different labels."
+        )
     places = {name: place for place, name in enumerate(names + unseen)}
     _check_label_count(table, len(places))
     vectors = np.zeros((len(sets), len(places)), dtype=np.int64)

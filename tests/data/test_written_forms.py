@@ -4,6 +4,7 @@ import io
 from datetime import UTC, datetime
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
@@ -207,3 +208,38 @@ def test_predictions_that_read_two_ways_are_refused():
         as_label_vectors(read_predictions_file(predictions([1, 1], [0])), ["0", "1"])
     with pytest.raises(InputError, match="row 1: the prediction is missing"):
         as_actions(read_predictions_file(predictions("a", None)), ["a", "b"])
+
+
+def test_a_name_typed_with_other_spaces_or_wide_letters_is_one_name(load):
+    data = load(column("a b", "a\xa0b", "\uff41 b", "c\xa0d"), header=1)
+    assert data.columns[0].levels == ("a b", "c\xa0d")
+
+
+def test_labels_that_differ_only_in_case_stop_the_run():
+    frame = tagged("sea;sky", "Sea")
+    with pytest.raises(InputError, match="--accept tags"):
+        from_frame(frame, labels=("tags",))
+    assert len(from_frame(frame, labels=("tags",), accept=("tags",)).classes) == 3
+
+
+def test_two_digit_years_that_cross_the_end_of_their_century_are_refused(refusal):
+    years = [(datetime.now().year - age) % 100 for age in (85, 70)]
+    assert "four digits" in refusal(column(*(f"25/03/{year:02}" for year in years)), header=1)
+
+
+def test_a_slip_in_the_first_row_is_not_skipped_as_a_unit(refusal):
+    assert "line 2, column 'x'" in refusal("x,k\n1.5,a\n2.5,b\n", test="x,k\nheavy,?\n1,b\n2,b\n")
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows(load):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for row in [["x", "k"], [1, "a"], [2], [3, "b"], [4]]:
+        book.active.append(row)
+    book.active.merge_cells("B2:B3")
+    book.active.merge_cells("B4:B5")
+    book.save(content)
+    assert load(content.getvalue(), "d.xlsx").y.tolist() == [0, 0, 1, 1]
+
+
+def test_an_unnamed_first_column_stays_if_it_is_asked_for(load):
+    assert load(",x,k\n7,1.5,a\n3,2.5,b\n", time="1").times.tolist() == [7, 3]

@@ -36,6 +36,12 @@ def name_columns(
     return _named(columns, has_header, options, notes)
 
 
+def named_columns(options: ReadOptions) -> set[str | None]:
+    single = {options.target, options.group, options.time, options.policy, options.fold_column}
+    several = options.labels, options.cost_columns, options.cost_inputs, options.text
+    return single.union(*several, options.drop, options.nominal)
+
+
 def _named(
     columns: list[RawColumn], has_header: bool, options: ReadOptions, notes: list[str]
 ) -> list[RawColumn]:
@@ -79,9 +85,10 @@ def _holds_row_names(first: RawColumn, schema: Schema) -> bool:
 
 
 def _is_saved_index(column: RawColumn, options: ReadOptions) -> bool:
-    if (column.name and not _SAVED_INDEX.fullmatch(column.name)) or options.target == "1":
+    if column.name and not _SAVED_INDEX.fullmatch(column.name):
         return False
-    if column.name in options.drop:
+    asked = named_columns(options)
+    if column.name in asked or "1" in asked - {*options.drop}:
         return False
     fields = column.fields()
     if all(field.isdecimal() and len(field) < LONGEST_NUMBER for field in fields):

@@ -17,6 +17,7 @@ from cscbench.data.schema import Schema
 from cscbench.data.table import Column, ColumnType, Style, Table, in_natural_order, number_name
 from cscbench.data.tabular.field_dates import (
     DateReader,
+    check_one_century,
     end_in_years,
     gives_numbers,
     looks_like_date,
@@ -42,6 +43,10 @@ _NOT_PLAIN = re.compile(r"[^0-9eE+\-.,]")
 _CODE = re.compile(r"0\d+|\d{16,}")
 _WHOLE = re.compile(r"[-+\N{MINUS SIGN}\N{EN DASH}]?\d+([.,]0*)?|-?\d([.,]\d+)?[eE][-+]\d+")
 _FEW = 10
+# Other kinds of space, and the full-width letters of East Asian keyboards.
+_PLAIN_FORMS = {0xA0: " ", 0x202F: " ", 0x3000: " ", 0x200B: ""} | {
+    0xFEE0 + code: chr(code) for code in range(0x21, 0x7F)
+}
 
 
 class ColumnReader:
@@ -299,6 +304,8 @@ class ColumnReader:
         if dates.has_zone is not None:
             self._zoned[column.name] = dates.has_zone
         if values and "%y" in dates.formats[0]:
+            if not self._usual:
+                check_one_century(parsed, column.where)
             self._note(
                 column,
                 "Two-digit years in {} are read as within the 100 years from "
@@ -410,8 +417,12 @@ class ColumnReader:
         filled = self._filled(column)
         if "" in column.distinct and self._has_sets(column):
             filled.append("")  # the empty set
-        levels = in_natural_order(field for field in filled if field.casefold() not in SHEET_ERRORS)
-        codes = {level: float(code) for code, level in enumerate(levels)}
+        names = {field: field for field in filled if field.casefold() not in SHEET_ERRORS}
+        if not all(map(str.isascii, names)):  # one name, typed in two ways
+            names |= {f: plain for f in names if (plain := f.translate(_PLAIN_FORMS)) in names}
+        levels = in_natural_order({*names.values()})
+        places = {level: float(code) for code, level in enumerate(levels)}
+        codes = {field: places[name] for field, name in names.items()}
         is_prose = len(levels) > max(2 * _FEW, len(column.cells) / 2)
         is_asked = column.name in (*self._options.nominal, self.class_column)
         kind: ColumnType = "text" if is_prose and not is_asked else "nominal"

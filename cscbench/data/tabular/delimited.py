@@ -171,7 +171,7 @@ def _is_from_r(start: str) -> bool:
     """R quotes every word, so in its files a bare NA is a missing value even among categories."""
     if not re.match(r'("[^"\n]*+"[,;\t ]?)++\n', start):
         return False
-    whole_lines = start[: start.rfind("\n")]
+    whole_lines = start[: start.rfind("\n", 0, 2**17)]
     return not _WORD_THAT_R_QUOTES.search(_QUOTED.sub("", whole_lines).partition('"')[0])
 
 

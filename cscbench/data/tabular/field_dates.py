@@ -1,6 +1,7 @@
 """Dates in a table, whose format must be worked out from the fields."""
 
 import re
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -14,6 +15,7 @@ _DATE = re.compile(
     r"(?i)(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3\d{4}|\d\d?/\d\d?/\d\d"
     rf"|\d\d?[- ]{_MONTH}[- ]\d\d(\d\d)?|{_MONTH} \d\d?,? \d{{4}})([ T]\d\d?:\d\d.{{0,25}})?"
 )
+_YEAR = 365.25 * 86_400
 _ISO = "ISO 8601"
 _DAYS = [
     *(f"%Y{mark}%m{mark}%d" for mark in "-/."),
@@ -43,6 +45,16 @@ def gives_numbers(date_format: str | None) -> bool:
 
 def end_in_years(fields: Sequence[str]) -> bool:
     return all(map(_YEAR_LAST.fullmatch, fields))
+
+
+def check_one_century(dates: dict[str, float], where: Callable[[str], str]) -> None:
+    """Birthdays from 1930 to 1990 would have their oldest read as the latest."""
+    first, last = min(dates, key=dates.__getitem__), max(dates, key=dates.__getitem__)
+    if dates[first] < time.time() - 60 * _YEAR and dates[last] > time.time() + _YEAR:
+        raise InputError(
+            f"{where(last)}: {last!r} would be in the future, and {first!r} long ago. Write the "
+            "years with four digits."
+        )
 
 
 class DateReader:
@@ -111,7 +123,7 @@ class DateReader:
             # Beside a format such as %d%m%Y, 20111012 is not in 2011.
             is_other = is_number(field) and any(map(gives_numbers, [self._given, *self._usual]))
             return None if is_other else _parse(field, [None])
-        formats = [day] if day == self._given else [day + time for time in _TIMES]
+        formats = [day] if day == self._given else [day + hour for hour in _TIMES]
         return _parse(field, formats, self._century_start)
 
 

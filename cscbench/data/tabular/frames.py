@@ -11,7 +11,7 @@ import pandas as pd
 from cscbench.data import limits
 from cscbench.data.schema import Schema
 from cscbench.data.table import ClassType, Style, Table, first_repeat, number_name
-from cscbench.data.tabular.column_names import name_columns
+from cscbench.data.tabular.column_names import name_columns, named_columns
 from cscbench.data.tabular.column_types import ColumnReader
 from cscbench.data.tabular.plain_row import read_plain_row
 from cscbench.data.tabular.raw_column import RawColumn, spelt
@@ -53,7 +53,7 @@ def read_frame(
     frame: pd.DataFrame, path: str, options: ReadOptions, style: Style, schema: Schema | None
 ) -> Table:
     """Its text is read as in a CSV file. Its index is a column only if that is asked for."""
-    frame = with_index(frame, {*_named_columns(options), *(schema.features if schema else ())})
+    frame = with_index(frame, {*named_columns(options), *(schema.features if schema else ())})
     names = [spelt(name) for name in frame.columns]
     if frame.empty:
         raise InputError(f"{path} is empty.")
@@ -68,8 +68,8 @@ def read_frame(
     notes: list[str] = []
     if schema is None or not schema.style.has_header:
         columns = name_columns(columns, True, len(columns), options, schema, notes)
-    if schema is not None:
-        notes += filter(None, (_doubt_about_gaps(column, schema) for column in columns))
+    if schema is not None and schema.style.separator:
+        _refuse_lost_levels([c for c in columns if c.name not in options.accept], schema)
     reader = ColumnReader(columns, options, style, schema)
     table = reader.table(columns, notes)
     if target := next((c for c in columns if c.name == reader.class_column), None):
@@ -88,12 +88,6 @@ def as_given(names: pd.Series, class_type: ClassType) -> pd.Series:
     if dtype == "category":
         dtype = pd.CategoricalDtype(class_type["categories"], class_type["ordered"])
     return names.astype(object).map(values).astype(dtype)
-
-
-def _named_columns(options: ReadOptions) -> set[str | None]:
-    single = {options.target, options.group, options.time, options.policy, options.fold_column}
-    several = options.labels, options.cost_columns, options.cost_inputs, options.text
-    return single.union(*several, options.drop, options.nominal)
 
 
 def with_index(frame: pd.DataFrame, wanted: Collection[str | None]) -> pd.DataFrame:
@@ -156,12 +150,13 @@ def _as_text(value: object) -> str:
     return "[" + ", ".join(repr(spelt(v)) if isinstance(v, str) else spelt(v) for v in value) + "]"
 
 
-def _doubt_about_gaps(column: RawColumn, schema: Schema) -> str | None:
-    known = schema.features.get(column.name)
-    lost = sorted(_GAPS_TO_PANDAS.intersection(known.levels if known else ()))
-    if not lost or "" not in column.distinct:
-        return None
-    return (
-        f"{column.name!r} has missing cells, and the model knows the category {listed(lost)}. "
-        "pandas reads that as missing, unless it is given keep_default_na=False."
-    )
+def _refuse_lost_levels(columns: list[RawColumn], schema: Schema) -> None:
+    for column in columns:
+        known = schema.features.get(column.name)
+        lost = _GAPS_TO_PANDAS.intersection(known.levels if known else ())
+        if lost and "" in column.distinct and lost.isdisjoint(column.distinct):
+            raise InputError(
+                f"{column.where('')}: it is missing, but pandas reads the model's category "
+                f"{listed(sorted(lost))} as missing. Read the rows with keep_default_na=False, or "
+                f"give their file. If these cells are missing, pass accept={column.name!r}."
+            )

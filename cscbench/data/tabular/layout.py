@@ -94,7 +94,7 @@ def find_layout(
         return Layout([], [""] * width, sample[start:])
 
     first = start + 1
-    if _is_second_header(rows, first, schema):
+    if rows[first + 1 :] and _is_second_header(rows, first, schema):
         is_title = not given and _distinct_words(rows[first]) > _distinct_words(rows[start])
         if rows[first] != rows[start]:
             notes.append(
@@ -159,10 +159,15 @@ def _header_of_new_rows(sample: list[Row], schema: Schema, path: str) -> int | N
 
 
 def _is_second_header(rows: list[list[str]], row: int, schema: Schema | None) -> bool:
-    if not (rows[row + 1 :] and Evidence(rows[row], rows[row + 1 :]).is_caption):
+    fields, evidence = rows[row], Evidence(rows[row], rows[row + 1 :])
+    if not evidence.is_caption:
         return False
+    # One word in a full row may be a slip among the numbers, and that row must not be lost.
+    signs = evidence.words_over_numbers + evidence.unique_over_repeating
+    if signs < 2 and all(fields) and not any(field.endswith((")", "]")) for field in fields):
+        return fields == rows[row - 1]
     columns = map(schema.features.get, rows[row - 1]) if schema else ()
-    return not any(c and field in c.levels for c, field in zip(columns, rows[row], strict=False))
+    return not any(c and field in c.levels for c, field in zip(columns, fields, strict=False))
 
 
 def _find_start(

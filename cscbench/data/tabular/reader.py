@@ -7,6 +7,7 @@ then reads the rows. A column in which it finds other than numbers is read again
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import tee
 
 import numpy as np
 import pandas as pd
@@ -43,8 +44,9 @@ class TableReader:
     ):
         self._blocks, self._path, self._notes = blocks, path, notes
         levels = schema.levels if schema else ()
-        decorations = Decorations(first_rows(self._rows()), levels)
-        head = first_rows(row for row in self._rows() if not decorations.include(row[1]))
+        rows, again = tee(row for block in blocks for row in block.rows())
+        decorations = Decorations(first_rows(rows), levels)
+        head = first_rows(row for row in again if not decorations.include(row[1]))
         layout = find_layout(head, path, options, notes, style.separator, schema)
         self._width, self._filter = len(layout.names), RowFilter(layout, decorations, levels, path)
 
@@ -70,9 +72,6 @@ class TableReader:
         self._filter.take_notes()
         for block in self._data():
             yield self._table(self._columns(block))
-
-    def _rows(self) -> Iterator[Row]:
-        return (row for block in self._blocks for row in block.rows())
 
     def _data(self) -> Iterator[Block]:
         return self._filter.data(self._blocks)

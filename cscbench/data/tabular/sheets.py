@@ -64,6 +64,7 @@ def _read(
     if any(_is_formula(value) for _, values in rows for value in values):
         computed = load_workbook(io.BytesIO(content), read_only=True, data_only=True)[sheet.title]
         rows = _with_results(rows, computed, path)
+    _fill_merged(rows, sheet, path)
     size = sum(len(v) for _, values in rows for v in values if isinstance(v, str))
     limits.check(size, limit, "characters in its cells", path, "Save the sheet as CSV.")
     typed = {_text(v, None, False) for _, values in rows for v in values if isinstance(v, str)}
@@ -132,6 +133,21 @@ def _with_results(rows: list[Any], computed: Any, path: str) -> list[Any]:
                 )
             values[index] = result.value
     return rows
+
+
+def _fill_merged(rows: list[Any], sheet: Any, path: str) -> None:
+    """A cell that is merged with those below it holds for each of their rows."""
+    from openpyxl.utils import range_boundaries
+
+    with sheet._get_source() as source:  # a read-only sheet has no other way to its merged cells
+        areas = re.findall(rb'mergeCell ref="(\w+:\w+)"', source.read())
+    by_number, count = dict(rows), 0
+    for left, top, _, bottom in (range_boundaries(area.decode()) for area in areas):
+        _check_cells(count := count + left * (bottom - top), path)
+        if len(first := by_number.get(top, [])) >= left:
+            for values in filter(None, map(by_number.get, range(top + 1, bottom + 1))):
+                values += [None] * (left - len(values))
+                values[left - 1] = first[left - 1]
 
 
 def _text(value: object, decimal: str | None, pad: bool) -> str:
