@@ -112,7 +112,8 @@ class TypeChecker:
                 return Value("number" if node.value else "zero")
             case ast.Compare():
                 sides = self._of(node.left, names), self._of(node.comparators[0], names)
-                self._compare(*sorted(sides), isinstance(node.ops[0], ast.Eq | ast.NotEq))
+                is_equality = isinstance(node.ops[0], ast.Eq | ast.NotEq)
+                self._compare(min(sides), max(sides), is_equality)
                 return Value("number")
             case ast.UnaryOp():
                 return _arithmetic(ast.Sub(), Value("zero"), self._of(node.operand, names))

@@ -1,6 +1,7 @@
 """Gains are turned into costs at the door. Gains that pass for costs are refused there."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Literal
 
@@ -30,6 +31,7 @@ def stated_entries(corner: str, titles: Iterable[str] = ()) -> Entries | None:
     >>> stated_entries(r"truth \ prediction (profit)"), stated_entries("", ["Payoff matrix, 2024"])
     ('gains', None)
     """
+    corner = unicodedata.normalize("NFKC", corner)
     notes = re.findall(r"[(\[](.*?)[)\]]", corner) + re.findall(r"^([^:]*):", corner)
     if any(re.fullmatch(r"(?i)\s*costs?\s*", note) for note in notes):
         return "costs"
