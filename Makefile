@@ -10,6 +10,7 @@ TORCH := torch==2.13.0
 DEEP_TESTS := cscbench/methods/deep docs/how-to/deep.md tests/test_docs.py::test_the_reference_is_the_codes
 DEEP_TESTS += 'tests/test_docs.py::test_the_examples_run[deep.md]'
 DEEP_TESTS += tests/methods/multilabel/test_thresholds.py tests/methods/deep tests/model/test_round_trip.py
+DEEP_TESTS += tests/model/test_stored_models.py
 UNIT_TESTS := tests/analysis tests/costs tests/data tests/learners tests/methods
 NEWEST_PYTHON ?= python3.12
 
@@ -30,7 +31,7 @@ test-deep: $(VENV)/installed-deep
 	$(PYTEST) -m 'deep and not full' tests/methods/test_contract.py
 
 # With no pinned versions. NEWEST_TESTS= runs all those of `make test`, not just the unit tests.
-NEWEST_TESTS ?= $(UNIT_TESTS)
+NEWEST_TESTS ?= $(UNIT_TESTS) tests/model/test_stored_models.py
 test-newest: BIN := $(VENV)-newest/bin
 test-newest:
 	$(NEWEST_PYTHON) -m venv $(VENV)-newest

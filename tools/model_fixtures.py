@@ -2,9 +2,11 @@
 
     python -m tools.model_fixtures
 
-Those that exist are never written again: they stand for the models that users have.
+Those that exist are never written again: they stand for the models that users have. A new tag, or
+a new version of one, needs a new name in ``VARIANTS``.
 """
 
+import json
 from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
@@ -20,8 +22,9 @@ from cscbench.experiment.plugins.learners import find_learner
 from cscbench.methods.auto import recipe
 from cscbench.methods.entry import MethodEntry
 from cscbench.methods.registry import ENTRIES, find
-from cscbench.model.archive import FORMAT_VERSION
+from cscbench.model.archive import FORMAT_VERSION, unpack
 from cscbench.model.model import Model
+from cscbench.model.parts import DOCUMENT
 from cscbench.report.text import as_csv
 
 FIXTURES = Path(__file__).parents[1] / "tests" / "fixtures" / "models"
@@ -70,6 +73,14 @@ VARIANTS: dict[str, dict[str, Any]] = {
     **{f"multilabel-pcc.{n}": {"cost": n} for n in ("accuracy", "hamming", "rank", "subset")},
 }
 
+# What these have in format 1, others have in the later formats.
+_FORMAT_1_ONLY = {
+    *(f"multilabel-pcc.{name}" for name in ("accuracy", "hamming", "rank", "subset", "cart")),
+    *(f"multiclass-abod.{name}" for name in ("libsvm", "forest")),
+    *("multiclass-auto.per-example", "multiclass-threshold.gbdt"),
+    *("multilabel-auto.second", "multilabel-clems.shared"),
+}
+
 
 def name_of(entry: MethodEntry) -> str:
     return f"{entry.task}-{entry.name}"
@@ -110,10 +121,27 @@ def stored_predictions(path: Path) -> tuple[Model, str]:
         return model, as_csv(predict(model, options.get("data", NEW_ROWS.name)))
 
 
+def parts_in(path: Path) -> set[tuple[str, int, str]]:
+    """The tag, the version and the name of each attribute, in a model of the latest format."""
+    found = set()
+
+    def note(form: dict[str, Any]) -> dict[str, Any]:
+        if "tag" in form and "version" in form:
+            found.update((form["tag"], form["version"], name) for name in ["", *form["state"]])
+        return form
+
+    json.loads(unpack(path)[1][DOCUMENT], object_hook=note)
+    return found
+
+
 def main() -> None:
     LATEST.mkdir(exist_ok=True)
-    for name in [*map(name_of, ENTRIES), *VARIANTS]:
-        if not (path := LATEST / f"{name}.model").exists():
+    for name in [*map(name_of, ENTRIES), *(n for n in VARIANTS if n not in _FORMAT_1_ONLY)]:
+        if (path := LATEST / f"{name}.model").exists():
+            continue
+        if reason := entry_named(name).unavailable:
+            print(f"Left out {path.name}: {reason}")
+        else:
             # So that 30 rows get auto's members for large data.
             with patch.object(recipe, "MANY_ROWS", 10 if "many-rows" in name else recipe.MANY_ROWS):
                 save_model(small_model(entry_named(name), **VARIANTS.get(name, {})), path)

@@ -25,6 +25,7 @@ from cscbench.writing import check_destination, write_file
 log = logging.getLogger("cscbench")
 
 _LIBRARIES = ("cscbench", "scikit-learn", "numpy", "scipy", "skops")
+_MANY_LEVELS = 100  # so many may name people
 _IN_MANIFEST = ("card", "schema", "inputs")
 
 
@@ -55,13 +56,16 @@ def save(model: Model, path: Path) -> None:
             "repeatable, and its state hold no lambda, local class or open resource."
         )
     write_file(archive.pack(manifest, members), path, "model")
-    _say_what_it_holds(path, source)
+    _say_what_it_holds(path, model, source)
     plugins = {name: sys.modules[name] for name in model.card.plugins.values()}
     if others := untrusted(sorted(source.types), plugins):
         log.warning("To open this model, `predict` will need --trust %s", ",".join(others))
 
 
-def _say_what_it_holds(path: Path, source: Source) -> None:
+def _say_what_it_holds(path: Path, model: Model, source: Source) -> None:
+    named = (c for c in model.schema.columns if c.type == "words" or len(c.levels) > _MANY_LEVELS)
+    if names := [column.name for column in named]:
+        log.warning("%s holds the values or words of %s, as plain text.", path, listed(names))
     if source.holds_rows:
         log.warning(
             "%s holds training rows, since the method predicts from them. Protect it as you "

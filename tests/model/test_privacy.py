@@ -73,6 +73,14 @@ def test_fit_says_when_a_model_holds_training_rows(algo, learner):
     assert "m holds training rows" in said
 
 
+def test_fit_says_when_a_model_holds_many_names():
+    write_staff()
+    said = cli(
+        "fit", "--algo", "plain", "--learner", "ridge", *DATA, "--accept", "email", "--out", "m"
+    ).stderr
+    assert "m holds the values or words of 'email'" in said
+
+
 def test_fit_says_how_long_a_users_estimator_lasts(caplog):
     options = {"data": write_blobs("rows.csv"), "cost": "zero-one", "algo": "abod", "out": "m"}
     cscbench.fit(**options, learner="naive-bayes", tune=False)
