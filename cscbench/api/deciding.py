@@ -18,13 +18,14 @@ from cscbench.costs.decision_step import DecisionStep, Estimates
 from cscbench.costs.limits import Limits
 from cscbench.costs.loading import load_cost
 from cscbench.costs.spec import CostSpec
-from cscbench.data.dataset import NamedFrame, ReadOptions
+from cscbench.data.dataset import NamedFrame
 from cscbench.data.files import read_table
 from cscbench.data.loading import located
 from cscbench.data.tabular.raw_column import spelt
 from cscbench.errors import InputError, listed, unknown_name
 from cscbench.frames import as_pandas
 from cscbench.model.predicting import Predictions, as_frame
+from cscbench.options import ReadOptions
 
 log = logging.getLogger("cscbench")
 

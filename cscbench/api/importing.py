@@ -18,12 +18,13 @@ from cscbench.costs.objective import MulticlassObjective
 from cscbench.costs.predictions import KIND_OF_TASK
 from cscbench.data.prediction_file import as_actions, as_label_vectors, read_predictions_file
 from cscbench.errors import InputError, listed, unknown_name
-from cscbench.experiment import DEFAULT_STORE, IMPORTED, POLICY
+from cscbench.experiment import IMPORTED, POLICY
 from cscbench.experiment.cell import Outcome
 from cscbench.experiment.evaluation import scored
 from cscbench.frames import as_pandas
 from cscbench.inputs import note_inputs, noting_inputs
 from cscbench.methods.registry import GROUPS, IGNORE_FEATURES, NAMES
+from cscbench.options import DEFAULT_STORE
 from cscbench.store.database import open_store
 from cscbench.store.objectives import stored_objective
 from cscbench.store.outputs import Outputs

@@ -9,9 +9,9 @@ from cscbench.costs.criteria import Criterion
 from cscbench.costs.formulas import Formulas
 from cscbench.costs.gains import Entries
 from cscbench.costs.label_prices import price_columns
-from cscbench.data.dataset import ReadOptions
 from cscbench.errors import InputError, listed
 from cscbench.hashing import digest
+from cscbench.options import ReadOptions
 
 # Each kind, with the bundled data that it runs on when none is named.
 DEFAULT_DATA: dict[str, tuple[str, ...]] = {

@@ -10,12 +10,13 @@ from scipy import sparse
 from cscbench.arrays import Array, Features, Floats, Ints, by_first_appearance
 from cscbench.data import limits
 from cscbench.data.cost_columns import check_for_class_column, cost_target
-from cscbench.data.dataset import Dataset, ReadOptions
+from cscbench.data.dataset import Dataset
 from cscbench.data.names import bare_name, holds_sentences
 from cscbench.data.table import CODED, Column, Table, counted, first_repeat, recode
 from cscbench.data.targets import Target, class_target, label_target
 from cscbench.data.words import words_in
 from cscbench.errors import InputError, listed
+from cscbench.options import ReadOptions
 
 _PERIOD = re.compile(r"\d{4}[-/ ]?(\d\d|M\d\d|[QH]\d|W\d\d)")  # these sort as text
 _WHOLE_NUMBER = re.compile(r"\+?0*(0|[1-9]\d*+)(?:[.,]0{1,2})?")  # as programs respell it

@@ -8,7 +8,7 @@ from cscbench.data import catalog
 from cscbench.data.aslib import is_scenario
 from cscbench.data.assembly import assemble, check_options
 from cscbench.data.conforming import conformed, joined
-from cscbench.data.dataset import Dataset, NamedFrame, ReadOptions
+from cscbench.data.dataset import Dataset, NamedFrame
 from cscbench.data.files import DATA_SUFFIXES, name_of, read_table, with_options
 from cscbench.data.libsvm import QUERY
 from cscbench.data.recipes import read_entry
@@ -16,6 +16,7 @@ from cscbench.data.schema import Schema
 from cscbench.data.table import Table
 from cscbench.data.text import COMPRESSION_SUFFIXES
 from cscbench.errors import InputError, listed, suggestion
+from cscbench.options import ReadOptions
 
 Source = str | Path | NamedFrame
 _NO_OPTIONS = ReadOptions()

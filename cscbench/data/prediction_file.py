@@ -10,12 +10,13 @@ import pandas as pd
 
 from cscbench.arrays import Array
 from cscbench.data.conforming import respellings
-from cscbench.data.dataset import NamedFrame, ReadOptions
+from cscbench.data.dataset import NamedFrame
 from cscbench.data.files import read_table
 from cscbench.data.label_sets import as_vectors, members
 from cscbench.data.schema import Schema
 from cscbench.data.table import Column, Style
 from cscbench.errors import InputError, suggestion
+from cscbench.options import ReadOptions
 
 COLUMNS = ["dataset", "split", "row", "prediction"]
 _SCHEMA = Schema(

@@ -9,8 +9,8 @@ import cscbench
 from cscbench import InputError, decide
 from cscbench.costs.binding import bind
 from cscbench.costs.loading import load_cost
-from cscbench.data.dataset import ReadOptions
 from cscbench.data.loading import load_dataset
+from cscbench.options import ReadOptions
 from tests.support import cli, refusal
 
 pytestmark = pytest.mark.usefixtures("workdir")

@@ -9,8 +9,9 @@ import cscbench
 from cscbench import InputError
 from cscbench.costs.binding import bind
 from cscbench.costs.loading import load_cost
-from cscbench.data.dataset import NamedFrame, ReadOptions
+from cscbench.data.dataset import NamedFrame
 from cscbench.data.loading import load_dataset
+from cscbench.options import ReadOptions
 
 pytestmark = pytest.mark.usefixtures("workdir")
 

@@ -11,8 +11,8 @@ import cscbench
 from cscbench.costs.binding import bind
 from cscbench.costs.loading import load_cost
 from cscbench.data import catalog
-from cscbench.data.dataset import ReadOptions
 from cscbench.data.loading import load_dataset
+from cscbench.options import ReadOptions
 from tests.support import cli, refusal, write_blobs
 
 pytestmark = pytest.mark.usefixtures("workdir")

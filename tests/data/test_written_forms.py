@@ -10,10 +10,11 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from cscbench.data import limits
-from cscbench.data.dataset import NamedFrame, ReadOptions
+from cscbench.data.dataset import NamedFrame
 from cscbench.data.loading import load_dataset
 from cscbench.data.prediction_file import as_actions, as_label_vectors, read_predictions_file
 from cscbench.errors import InputError
+from cscbench.options import ReadOptions
 
 
 def column(*cells, name="x"):
