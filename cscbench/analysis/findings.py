@@ -1,6 +1,5 @@
 """The best learned method on one data set, and how it stands against every other way to decide."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -36,7 +35,7 @@ class Finding:
     rivals: list[Lead]  # the other learned methods, best first
     savings: list[Saving]  # over today's policy, and then over the best constant
     twin: Lead | None  # the cost-blind one, which is also among the rivals
-    unlimited: Lead | None  # a constant that would be cheaper than that, but for a cap on misses
+    unlimited: Lead | None  # the best constant, if a cap on misses rules it out
 
     @property
     def equal(self) -> list[Lead]:
@@ -99,16 +98,16 @@ def find(
     others = [series for series in learned if series is not winner]
     others.sort(key=lambda series: -sign * series.finished(column_of(metric)).mean())
     rivals, twin = list(map(lead_over, others)), _cost_blind_twin(winner, block, cost_blind)
-    over_constant, unlimited = saving_over([plain, *constants] if plain else constants), None
-    if "max miss" in winner["protocol"] and over_constant and over_constant[0].lead.other is plain:
-        unlimited, over_constant = over_constant[0].alone, saving_over(constants)
-        if over_constant and math.isclose(over_constant[0].lead.amount, unlimited.amount):
-            unlimited = None
+    unlimited = None
+    if plain and plain["breaks_cap"]:
+        unlimited = lead_over(plain)
+    elif plain:
+        constants = [plain, *constants]
     return Finding(
         winner,
         metric,
         rivals,
-        saving_over(policy) + over_constant,
+        saving_over(policy) + saving_over(constants),
         next((lead for lead in rivals if lead.other is twin and lead.verdict.n_paired), None),
         unlimited,
     )

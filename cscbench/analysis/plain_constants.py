@@ -41,13 +41,13 @@ def _cheapest(splits: pd.DataFrame, outputs: Outputs) -> Series | None:
 
     means = np.array([costs(cell).mean(axis=0) for cell in cells])
     step = DecisionStep.described_in(protocol, objectives[cells[0].draw_id].costs)
-    actions, is_free = step.costs.actions, ~step.resources.use.any(axis=0)
-    free = np.flatnonzero(is_free & ~step.misses if step.limits.max_miss else is_free)
+    actions, free = step.costs.actions, np.flatnonzero(~step.resources.use.any(axis=0))
     if (choice := min(free, key=lambda k: means[:, k].mean(), default=None)) is None:
         return None
     own = splits[["status", "split", "split_key"]].assign(
         algo=PLAIN, learner="none", variant=actions[choice], test_cost=means[:, choice]
     )
+    own["breaks_cap"] = bool(step.limits.max_miss and step.misses[choice])
     if has_one_test_set(protocol, splits["split"]):
         own["row_scores"] = [
             RowScores({"cost": costs(cell)[:, choice]}, tested_groups(cell, outputs))

@@ -161,6 +161,14 @@ def test_a_plain_constant_counts_where_the_learned_one_is_out_of_date(workdir):
     assert not re.search(r">error<|Cost against error", cscbench.report_page())
 
 
+def test_a_constant_that_breaks_a_limit_is_not_the_one_to_beat(workdir):
+    study = write_payments(np.random.default_rng(0).random(900) < 0.2, decline=50)
+    cscbench.run(**study, drop="day", repeats=2, max_miss="fraud=0.2")
+    text = opening()
+    assert "per case over the best constant guess" in text
+    assert "Against “approve” for everyone, which ignores the cap on misses" in text
+
+
 @pytest.mark.parametrize("splits", [{"repeats": 6}, {"time": "day"}, {"test_data": "later.csv"}])
 def test_the_table_the_json_and_the_report_agree(workdir, splits):
     frauds = np.random.default_rng(0).random(600) < 0.1

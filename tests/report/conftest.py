@@ -17,5 +17,6 @@ def awkward_store(tmp_path_factory):
         *["ncc", "br"],  # the last is skipped
     ]
     cscbench.run(algo=methods, data=data, cost=cost, **quick)
-    cscbench.run(algo="credal-br", data=labelled, labels=AWKWARD[:3], cost="f1", **quick)
+    labelled = {"data": labelled, "labels": AWKWARD[:3], "accept": "a,b"}
+    cscbench.run(algo="credal-br", cost="f1", **labelled, **quick)
     return store
