@@ -1,6 +1,4 @@
-"""From options to stored scores: plan, cells, executor, store."""
-
-from cscbench.options import DEFAULT_STORE as DEFAULT_STORE
+"""From options to cells and their outcomes: the plan, splits, tuning and evaluation."""
 
 POLICY = "policy"  # the name under which today's decisions are scored
 BACKTESTS = "rolling backtest over"  # how the label of such a protocol starts

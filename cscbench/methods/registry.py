@@ -13,6 +13,7 @@ ENTRIES: tuple[MethodEntry, ...] = (*MULTICLASS, *MULTILABEL, *DEEP, *CREDAL, *A
 NAMES = tuple(dict.fromkeys(entry.name for entry in ENTRIES))
 # By name, for stored cells: a plug-in or an imported method has no entry, and is in no such set.
 IGNORE_FEATURES = frozenset(entry.name for entry in ENTRIES if entry.ignores_features)
+CALIBRATED = frozenset(entry.name for entry in ENTRIES if entry.calibrated)
 # For each task, the learner with nothing added. It is a plug-in's default twin.
 PLAIN = {"multiclass": "plain", "multilabel": "br"}
 # For each task, what to suggest in place of a method that cannot run. The first takes any cost.

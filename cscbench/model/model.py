@@ -12,6 +12,7 @@ from cscbench.costs.decision_step import DecisionStep
 from cscbench.data.dataset import Task
 from cscbench.data.encoding import FeatureEncoder
 from cscbench.data.schema import Schema
+from cscbench.methods import registry
 from cscbench.methods.entry import CautiousKind, MethodKind
 
 
@@ -46,7 +47,7 @@ class Card:
     @property
     def is_calibrated(self) -> bool:
         """Whether its probabilities are those of greatest likelihood, or were blended for that."""
-        return self.learner == "logistic" or self.algo == "auto"
+        return self.learner == "logistic" or self.algo in registry.CALIBRATED
 
     def __str__(self) -> str:
         settings = [] if self.learner == "none" else [self.learner]

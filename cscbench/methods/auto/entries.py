@@ -11,6 +11,7 @@ ENTRIES: tuple[MethodEntry, ...] = (
         costs=("class-dependent", "per-example"),
         learner=None,
         twin="csovo",
+        calibrated=True,
         revision=2,
     ),
     MethodEntry(
