@@ -13,6 +13,7 @@ from scipy import sparse
 
 from cscbench.arrays import Floats, Ints
 from cscbench.costs.arguments import rounded
+from cscbench.hashing import derive_seed
 
 _FEW_ROWS, _SAMPLE_STEP = 600, 6
 _SLACK = 1e-9  # of a row, for rounding in sums of sizes
@@ -49,7 +50,8 @@ def allocate(regrets: Floats, resources: Resources, sizes: Floats) -> Ints:
 def prices_for(regrets: Floats, resources: Resources, sizes: Floats) -> Floats:
     """For each action, the price at which ``at_prices`` keeps rows like these within the supply."""
     scarce, _, gains = _gains(regrets, resources)
-    gains = gains * (1 - _LOT_WEIGHT * np.random.default_rng(0).random(gains.shape))
+    lots = np.random.default_rng(derive_seed("lots")).random(gains.shape)
+    gains = gains * (1 - _LOT_WEIGHT * lots)
     _, prices = _solve(gains, sizes, resources.use[:, scarce], resources.supply * sizes.sum())
     return prices @ resources.use
 

@@ -191,23 +191,21 @@ class DecisionStep:
         that gives few different estimates gives other ones in each fold, and then only the final
         fit shows which of them is at the margin.
         """
-        own = self._priced(in_sample)
-        if own._share_by_lot(in_sample) > 0.1 and not own._share_by_lot(out_of_fold):
-            return own
+        own, lots = self._priced(in_sample), np.zeros(in_sample.expected.shape)
+        is_tied = own.decide(in_sample, lots) != own.decide(in_sample, lots + 1)
+        supply = self.resources.supply
+        if (
+            is_tied.sum() >= _FEWEST_TIED
+            and is_tied.mean() > supply[supply > 0].min(initial=1) / 10
+        ):
+            tied = in_sample.regrets[is_tied].sum(axis=1)
+            if np.isin(out_of_fold.regrets.sum(axis=1), tied).mean() < is_tied.mean() / 4:
+                return own
         return self._priced(out_of_fold)
 
     def _priced(self, estimates: Estimates) -> Self:
         prices = prices_for(self._regrets(estimates), self.resources, _sizes(estimates))
         return replace(self, prices=prices.tolist())
-
-    def _share_by_lot(self, estimates: Estimates) -> float:
-        """The rows that tie at the prices, as a share of the smallest capacity."""
-        lots = np.zeros(estimates.expected.shape)
-        is_tied = self.decide(estimates, lots) != self.decide(estimates, lots + 1)
-        supply = self.resources.supply
-        if is_tied.sum() < _FEWEST_TIED:
-            return 0.0
-        return float(is_tied.mean() / supply[supply > 0].min(initial=1))
 
     @property
     def _has_scarcity(self) -> bool:

@@ -120,7 +120,8 @@ class Table:
         if self.test and (tested := self.lines[rows & ~self.in_training]).size:
             test = Table(self.test.path, [], values[:0], tested, row_word=self.test.row_word)
         columns = [self.columns[position] for position in chosen]
-        return Table(self.path, columns, values, self.lines[rows], [], self.row_word, test=test)
+        lines, weights = self.lines[rows], None if self.weights is None else self.weights[rows]
+        return Table(self.path, columns, values, lines, [], self.row_word, weights, test=test)
 
     def where(self, row: int) -> str:
         """The file and line of a row, for a message."""

@@ -202,7 +202,7 @@ def test_a_capacity_too_small_for_the_cap_is_refused_with_the_one_that_is_enough
     assert decided["prediction"].tolist() == ["pass"] * 4 + ["check"] * 96
 
 
-@pytest.mark.parametrize("spread", [0, 0.5])
+@pytest.mark.parametrize("spread", [0, pytest.param(0.5, marks=pytest.mark.full)])
 @pytest.mark.parametrize("sizes", [[10] * 120, [2] * 150 + [20] * 30], ids=["equal", "unequal"])
 def test_the_cap_on_misses_holds_where_the_rows_of_a_group_are_alike(sizes, spread):
     costs = Costs(tuple(CLASSES), tuple(CLASSES), MATRIX)
