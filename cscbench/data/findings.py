@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from cscbench.errors import InputError
+from cscbench.errors import InputError, listed
 from cscbench.options import ReadOptions
 
 # A pattern counts if chance would give it this rarely, anywhere in the file.
@@ -65,7 +65,10 @@ class StoppedByFindings(InputError):
 
 
 def stop_for(heading: str, findings: Sequence[Finding], given: ReadOptions) -> StoppedByFindings:
-    lines = [heading, *(f"- {finding.text}" for finding in findings[:_MOST_SHOWN])]
+    lines = [f"{heading} {findings[0].text}"]
+    if len(findings) > 1:
+        names = listed(dict.fromkeys(one.column for one in findings if one.column))
+        lines = [f"{heading} Check {names}:", *(f"- {one.text}" for one in findings[:_MOST_SHOWN])]
     if len(findings) > _MOST_SHOWN:
         lines.append(f"- And {len(findings) - _MOST_SHOWN:,} more.")
     options: dict[str, list[str]] = {}

@@ -14,6 +14,7 @@ from scipy.special import bdtrc
 from cscbench.arrays import Array, Features, Floats, Ints
 from cscbench.data.encoding import UNSEEN, missing_counts
 from cscbench.data.findings import Finding
+from cscbench.data.profiles import Profile
 from cscbench.data.schema import Schema
 from cscbench.data.table import Column, counted
 from cscbench.errors import listed
@@ -122,7 +123,8 @@ class Screening:
                 text = f"{name!r} {cause}. Correct it, or --accept it as it is."
                 findings.append(Finding(name, text, "accept"))
                 continue
-            if self._counts["missing"][position] == self._n_rows:
+            is_often_empty = self._schema.profiles.get(name, Profile()).missing > 0.5
+            if self._counts["missing"][position] == self._n_rows and not is_often_empty:
                 empty.append(name)
             if self._counts["unseen"][position]:
                 notes.append(f"{name!r} {self._unseen(position)}. They count as no known one.")

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from cscbench.data.audit.auditing import audited
 from cscbench.data.dataset import NamedFrame, ReadOptions
 from cscbench.data.encoding import FeatureEncoder
 from cscbench.data.loading import load_dataset
@@ -118,13 +119,13 @@ def test_lists_of_labels_in_a_frame():
 
 
 def test_classes_that_look_like_sets_are_mentioned(load):
-    assert any("--labels" in note for note in load("x,k\n1,a\n2,a;b\n3,b\n").notes)
+    assert any("--labels" in note for note in audited(load("x,k\n1,a\n2,a;b\n3,b\n")).notes)
 
 
 def test_free_text_is_tfidf_of_the_training_rows_alone():
     texts = [f"the {word} film of {1990 + i}" for i, word in enumerate(["good", "dull"] * 15)]
     frame = pd.DataFrame({"review": texts, "k": ["a", "b"] * 15})
-    assert "--text reads its words" in from_frame(frame).notes[-1]
+    assert "Read its words with --text" in audited(from_frame(frame)).audit.findings[0].text
     data = from_frame(frame, text=("review",))
     encoded = FeatureEncoder(data.columns).fit(data.features[:9]).transform(data.features)
     expected = TfidfVectorizer().fit(texts[:9]).transform(texts).toarray()

@@ -96,11 +96,11 @@ def test_the_training_files_encoding_is_tried_after_utf8():
 
 
 def test_unseen_categories_are_named_with_what_becomes_of_them():
-    rows = read("mass;zone;day\n1;01;\n1;south;\n1;south;\n")
-    assert rows.features[:, 1].tolist() == [0, 3, 3]
-    assert "in 2 rows (first: line 3): 'south'. They count as none of the known" in rows.notes[-2]
+    rows = read("mass;zone;day\n1;01;\n1;south;\n")
+    assert rows.features[:, 1].tolist() == [0, 3]
+    assert "in 1 of 2 rows (first: line 3): 'south'. They count as no known one" in rows.notes[-2]
     declared = "@relation r\n@attribute c {a,b,z}\n@attribute y {p,q}\n@data\na,p\nb,q\n"
-    assert "'z'. They count as 'a'" in read("c\nz\n", schema_of(declared)).notes[0]
+    assert "'z'. They count as no known one" in read("c\nz\n", schema_of(declared)).notes[0]
 
 
 @pytest.mark.parametrize(
@@ -195,7 +195,7 @@ def test_which_columns_are_kept():
 
 
 def test_a_line_that_gives_no_row_is_mentioned_if_nothing_identifies_the_rows():
-    assert "No row starts on line 3" in read("mass;zone;day\n1;01;\n;;\n2;01;\n").notes[-1]
+    assert "No row starts on line 3" in read("mass;zone;day\n1;01;\n;;\n2;01;\n").notes[-2]
 
 
 def test_a_data_frame_with_no_header_is_matched_by_position():

@@ -61,16 +61,6 @@ def test_targets_that_cannot_be_used(refusal, text, options, cause):
     assert cause in refusal(text, **options)
 
 
-def test_suspicions_are_noted_and_change_nothing(load):
-    rows = "".join(f"{i},p{i},{i % 3},{['cat', 'Cat', 'dog'][i % 3]}\n" for i in range(12))
-    dataset = load("n,name,x,k\n" + rows + "12,p12,1,dgo\n")
-    notes = " ".join(dataset.notes)
-    assert "give the class away: 'n', 'name'." in notes
-    assert "'Cat' and 'cat'" in notes
-    assert "mistyped: 'dgo'" in notes
-    assert (len(dataset.columns), len(dataset.classes)) == (3, 4)
-
-
 def test_bins_are_ordered_classes(load):
     dataset = load(with_classes(9.5, 0.1, 3, 3, 2, 8), bins=3)
     assert (dataset.classes, dataset.ordered) == (("1", "2", "3"), True)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from cscbench.data.audit.auditing import audited
 from cscbench.data.loading import load_dataset
 from cscbench.data.new_rows import read_new_rows
 from cscbench.data.schema import Schema
@@ -35,7 +36,9 @@ def both_ways(training, test, options):
         return None, refusal
     data = load_dataset(training, options, test)
     np.testing.assert_array_equal(dense(data.features[data.test_rows]), dense(rows.features))
-    notes = [note.removeprefix(f"{test}: ") for note in data.notes if note.startswith(f"{test}: ")]
+    prefixes = f"{test}: ", "In the test file: "
+    notes = [n.partition(": ")[2] for n in audited(data).notes if n.startswith(prefixes)]
+    notes = [note.replace("test row 1", "line 2") for note in notes]
     assert notes == [note for note in rows.notes if "line by line" not in note]
     return dense(rows.features).tolist(), " ".join(notes)
 

@@ -47,6 +47,7 @@ def test_shares_are_hand_worked_and_a_training_row_cannot_read_its_own_label():
 def test_every_learner_learns_from_it_without_dense_indicators(learner, monkeypatch):
     monkeypatch.setattr(limits, "CELLS", 20_000)
     options = {"cost": "zero-one", "repeats": 1, "jobs": 1, "validation_size": 0.2}
+    options["accept"] = "shop"
     if learner == "neighbours":  # a shop has about five training rows
         options["param"] = {"n_neighbors": 3}
     costs = cscbench.run(algo="csovo", learner=learner, data=shops(), **options)
@@ -57,6 +58,7 @@ def test_every_learner_learns_from_it_without_dense_indicators(learner, monkeypa
 def test_labels_are_learned_from_it_too():
     frame = shops().assign(one=lambda f: 1 * (f["kind"] == "a"), two=lambda f: 1 - f["one"])
     options = {"labels": "one,two", "drop": "kind", "cost": "hamming", "repeats": 1, "jobs": 1}
+    options["accept"] = "shop"
     cells = cscbench.run(algo="br", learner="cart", data=frame, baselines=False, **options)
     assert cells["test_cost"].item() < 0.1
 
@@ -65,6 +67,7 @@ def test_labels_are_learned_from_it_too():
 def test_nothing_leaks_and_a_saved_model_agrees(learner):
     shops().to_csv("d.csv", index=False)
     options = {"algo": "abod", "learner": learner, "data": "d.csv", "cost": "zero-one"}
+    options["accept"] = "shop"
     assert_nothing_leaks(first_cell(**options))
     model = cscbench.fit(**options, out="m.model")
     pd.testing.assert_frame_equal(
@@ -102,6 +105,7 @@ def test_a_category_that_names_a_group_or_a_period_does_no_harm(role):
 def test_the_limit_on_levels_is_for_each_column(monkeypatch):
     frame = shops(n_rows=3000).assign(depot=lambda f: f["shop"].to_numpy()[::-1])
     options = {"algo": "constant", "cost": "zero-one", "target": "kind", "data": frame}
+    options["accept"] = "shop"
     monkeypatch.setattr(limits, "LEVELS", 150)
     assert cscbench.fit(**options).card.rows == 3000
     monkeypatch.setattr(limits, "LEVELS", 149)

@@ -55,6 +55,8 @@ def audited(dataset: Dataset, accepted: Collection[str] = (), is_given: bool = F
             f"Copies stay on one side of each split: {counted(n_copies, 'row')} of {len(copies):,} "
             "repeat an earlier one, more than chance explains."
         )
+        if is_given and dataset.test_rows is None:
+            notes.append("In the given folds, a row that has a copy in training is not tested.")
     audit = Audit(accepted, tuple(identifiers), n_copies, tuple(findings))
     return replace(dataset, audit=audit, notes=(*dataset.notes, *notes))
 
@@ -70,7 +72,7 @@ def stop_of(datasets: Sequence[Dataset], options: ReadOptions) -> StoppedByFindi
     """For the findings of these data sets."""
     names = ", ".join(dict.fromkeys(dataset.name for dataset in datasets))
     findings = list(dict.fromkeys(one for data in datasets for one in data.audit.findings))
-    heading = f"{names}: scores on this data could mislead, and only you can tell."
+    heading = f"{names}: scores on this data could mislead."
     return stop_for(heading, findings, options)
 
 
