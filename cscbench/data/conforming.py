@@ -2,10 +2,12 @@
 
 import math
 import re
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections import ChainMap
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy import sparse
@@ -20,6 +22,8 @@ from cscbench.data.table import CODED, Column, Table, counted, recode
 from cscbench.data.tabular.field_numbers import parse
 from cscbench.data.targets import ABSENT, PRESENT
 from cscbench.errors import InputError, listed
+
+_KNOWN_LEVELS = WeakKeyDictionary[Schema, dict[str, "_Levels"]]()
 
 
 def conformed(
@@ -137,11 +141,12 @@ def _as_levels(
     table: Table, column: Column, schema: Schema, said: set[str]
 ) -> tuple[Column, Floats]:
     found, fields = table.as_levels(table.positions[column.name])
-    unused = set(schema.unused_levels.get(column.name, ()))
-    seen = dict.fromkeys(level for level in column.levels if level not in unused)
-    present = [found[int(code)] for code in np.unique(fields[~np.isnan(fields)])]
-    is_compared = column.type != "words"
-    respelt = respellings(set(present) - set(column.levels), seen) if is_compared else {}
+    known = _KNOWN_LEVELS.setdefault(schema, {})
+    if column.name not in known:
+        known[column.name] = _Levels(column.levels, schema.unused_levels.get(column.name, ()))
+    levels = known[column.name]
+    present = (found[int(code)] for code in np.unique(fields[~np.isnan(fields)]))
+    respelt = {} if column.type == "words" else levels.respellings(present)
     if respelt and column.name not in said:
         said.add(column.name)
         pairs = [f"{new!r} as {old!r}" for new, old in sorted(respelt.items())]
@@ -149,25 +154,48 @@ def _as_levels(
             f"In {column.name!r}, read {', '.join(pairs[:5])}{' and so on' * (len(pairs) > 5)}."
         )
     found = [respelt.get(level, level) for level in found]
-    codes = {level: code for code, level in enumerate(dict.fromkeys([*column.levels, *found]))}
-    return replace(column, levels=tuple(codes)), recode(fields, [codes[level] for level in found])
+    new = dict.fromkeys(level for level in found if level not in levels.codes)
+    codes = ChainMap(
+        levels.codes, {name: code for code, name in enumerate(new, len(column.levels))}
+    )
+    return replace(column, levels=(*column.levels, *new)), recode(
+        fields, map(codes.__getitem__, found)
+    )
 
 
-def respellings(new: set[str], known: Collection[str]) -> dict[str, str]:
-    """Spreadsheets and data frames turn 01 into 1 or 1.0, and true into TRUE or 1."""
-    respelt = _matches(new, known, _essence)
-    if {_truth(level) for level in known} == {True, False}:
-        respelt = _matches(new, known, _truth) | respelt
-    return respelt
+class _Levels:
+    """The look-ups for one training column. It may have a million levels, so they are made once."""
+
+    def __init__(self, levels: Sequence[str], unused: Collection[str]):
+        self.codes = {level: code for code, level in enumerate(levels)}
+        self._seen = self.codes.keys() - unused
+
+    def respellings(self, levels: Iterable[str]) -> dict[str, str]:
+        """Spreadsheets and data frames turn 01 into 1 or 1.0, and true into TRUE or 1."""
+        matches = (
+            (level, self._by_essence.get(_essence(level)) or self._by_truth.get(_truth(level)))
+            for level in levels
+            if level not in self.codes
+        )
+        return {level: match for level, match in matches if match}
+
+    @cached_property
+    def _by_essence(self) -> dict[object, str | None]:
+        return _by_key(self._seen, _essence)
+
+    @cached_property
+    def _by_truth(self) -> dict[object, str | None]:
+        by_truth = _by_key(self._seen, _truth)
+        return by_truth if by_truth.keys() == {True, False} else {}
 
 
-def _matches(
-    new: Iterable[str], known: Iterable[str], key: Callable[[str], object]
-) -> dict[str, str]:
-    alike = defaultdict(list)
-    for level in known if new else ():
-        alike[key(level)].append(level)
-    return {level: alike[key(level)][0] for level in new if len(alike[key(level)]) == 1}
+def _by_key(levels: Iterable[str], key: Callable[[str], object]) -> dict[object, str | None]:
+    """None for a key that several levels have."""
+    found: dict[object, str | None] = {}
+    for level in levels:
+        own = key(level)
+        found[own] = None if own in found else level
+    return found
 
 
 def _essence(level: str) -> object:

@@ -69,6 +69,17 @@ class FeatureEncoder:
         words = sum(len(weights) for *_, weights in self.vocabularies)
         return len(self._source) + shares + (0 if self.keep_sparse else marks + words)
 
+    def ranges(self) -> tuple[Floats, Floats, Floats]:
+        """The mean, the lowest and the highest value of each numeric column.
+
+        Of sparse rows, the last two are 0 and the largest absolute value.
+        """
+        first = np.searchsorted(self._source, np.arange(len(self._fill)))
+        spreads = np.where(self._varies, self._spread, 0)[first]
+        if self._sparse:
+            return self._fill, np.zeros(len(first)), spreads
+        return self._fill, 2 * self._low[first], 2 * (self._low[first] + spreads)
+
     def transform(self, X: Features, columns: Sequence[Column] | None = None) -> Features:
         """``columns`` hold the free text of rows that are not of the fitted data set."""
         if self._sparse:

@@ -58,7 +58,7 @@ def read_new_rows(
     By default, keep what the model has no use for, and features that look like identifiers.
     ``said`` remembers the harmless notes, so that a later call with it does not repeat them.
     """
-    said = set() if said is None else said
+    remembered, said = said, set(said or ())  # a call that stops has said nothing
     for name in options.accept:
         if name not in (known := {*schema.file_columns, *schema.features}):
             raise unknown_name("column", name, known, "--accept")
@@ -79,6 +79,8 @@ def read_new_rows(
         if findings:
             heading = f"{rows.source}: these rows are unlike the training rows, so none is decided."
             raise stop_for(heading, findings, options)
+        if remembered is not None:
+            remembered |= said
         for number, rows in enumerate(spool.pieces()):
             shown = (*notes.values(), *odd) if number == 0 else ()
             yield replace(rows, notes=shown, outside=rows.outside if any_outside else None)
@@ -146,7 +148,8 @@ def _read(
     others = [name for name in cost_inputs if name not in schema.features]
     wanted = schema
     if others:
-        wanted = schema.with_columns(known.get(name, Column(name, "numeric")) for name in others)
+        more = [known.get(name, Column(name, "numeric")) for name in others]
+    wanted = schema.with_columns(more) if more else schema
     entry = catalog.entries().get(source.lower()) if isinstance(source, str) else None
     if entry is not None and not Path(source).is_file():
         gaps = replace(options, missing=(*options.missing, *schema.style.missing))

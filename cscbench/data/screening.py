@@ -96,7 +96,8 @@ class Screening:
             if column.type == "words" or (len(levels) == len(column.levels) and not unused):
                 continue
             is_unseen = np.arange(len(levels) + 1) >= len(column.levels)
-            is_unseen[: len(column.levels)] = [level in unused for level in column.levels]
+            if unused:
+                is_unseen[: len(column.levels)] = [level in unused for level in column.levels]
             is_unseen[-1] = False  # for a missing value
             fields = X[:, [position]].toarray().ravel() if sparse.issparse(X) else X[:, position]
             codes = np.nan_to_num(fields, nan=-1).astype(np.intp)

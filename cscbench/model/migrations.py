@@ -6,13 +6,14 @@ and arrays, into version 1 of each tag. ``UPGRADES`` leads on from there.
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 from cscbench.arrays import Array, Floats
+from cscbench.data.profiles import Profile, rounded_range
 from cscbench.errors import InputError
 from cscbench.learners.boosting import boosted_trees
 from cscbench.learners.trees import Trees, tree_of
@@ -21,6 +22,7 @@ from cscbench.methods.registry import ENTRIES
 from cscbench.model import foreign, tags
 from cscbench.model.archive import Damaged
 from cscbench.model.foreign import Node, Source
+from cscbench.model.model import Model
 from cscbench.model.tags import State
 
 # For a tag and a version, the step from its state to that of the next version.
@@ -79,6 +81,19 @@ def _decision(card: dict[str, Any], decider: dict[str, Any] | None, class_weight
         "mean_costs": decider["class_costs"],
         "class_weights": class_weights if was_weighted else (),
     }
+
+
+def with_profiles(model: Model) -> Model:
+    """Format 1 kept no profiles, but its encoder knows the ranges. How many gaps and rare levels
+    there were is unknown, so each is taken to have been common."""
+    _, lows, highs = model.encoder.ranges()
+    profiles = {}
+    for column, low, high in zip(model.schema.columns, lows.tolist(), highs.tolist(), strict=True):
+        if len(column.levels) > 1:
+            profiles[column.name] = Profile(0.8, 0.0 if len(column.levels) <= 100 else 0.8)
+        elif not column.levels and low < high and not model.encoder._sparse:
+            profiles[column.name] = Profile(0.8, range=rounded_range(low, high))
+    return replace(model, schema=replace(model.schema, profiles=profiles))
 
 
 def parts_of_format_1(source: Source, manifest: dict[str, Any]) -> dict[str, Any]:

@@ -8,8 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cscbench.arrays import Array, Features, Floats
-from cscbench.data.encoding import FeatureEncoder
+from cscbench.arrays import Array, Features
 from cscbench.data.words import spelt_words
 from cscbench.model.model import Model
 from cscbench.model.predicting import Predictor
@@ -23,7 +22,7 @@ def make_probes(model: Model) -> Features:
     """Random rows. They are drawn from what the model holds anyway, and from no training row."""
     rng, columns = np.random.default_rng(0), model.schema.columns
     count = int(np.clip(_MOST_CELLS // len(columns), _FEWEST_ROWS, _MOST_ROWS))
-    means, lows, highs = _ranges(model.encoder)
+    means, lows, highs = model.encoder.ranges()
     # Some lie near the mean, since most of a long-tailed column's range is empty.
     reach = rng.random((count, len(columns))) ** rng.choice([1, 3], (count, 1))
     probes = (1 - reach) * means + reach * np.where(rng.random(reach.shape) < 0.5, lows, highs)
@@ -33,15 +32,6 @@ def make_probes(model: Model) -> Features:
         elif column.levels:
             probes[:, position] = rng.integers(len(column.levels), size=count)
     return probes
-
-
-def _ranges(encoder: FeatureEncoder) -> tuple[Floats, Floats, Floats]:
-    """The mean, the lowest and the highest value of each numeric column."""
-    first = np.searchsorted(encoder._source, np.arange(len(encoder._fill)))
-    spreads = np.where(encoder._varies, encoder._spread, 0)[first]
-    if encoder._sparse:
-        return encoder._fill, np.zeros(len(first)), spreads
-    return encoder._fill, 2 * encoder._low[first], 2 * (encoder._low[first] + spreads)
 
 
 def answers(model: Model, probes: Features) -> dict[str, Array]:

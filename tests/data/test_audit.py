@@ -45,7 +45,9 @@ def by(values, seed=2):
 
 
 def audit(frame, test=None, **options):
-    reading = ReadOptions(**({} if {"labels", "cost_columns"} & {*options} else {"target": "y"}), **options)
+    reading = ReadOptions(
+        **({} if {"labels", "cost_columns"} & {*options} else {"target": "y"}), **options
+    )
     dataset = load_dataset(NamedFrame(frame), reading, None if test is None else NamedFrame(test))
     return audited(dataset, reading.accept, is_given=test is not None)
 
@@ -269,7 +271,9 @@ def test_classes_that_may_be_slips(classes, stops):
 def test_all_findings_come_in_one_message_whose_command_goes_on():
     ward = SHUFFLED % 30
     frame = noise().assign(id=ROWS, sent=DAYS, ward=[f"w{k}" for k in ward], y=by(ward))
-    frame.assign(**{"days late": 9 * (frame["y"] == "bad") + frame["x0"]}).to_csv("d.csv", index=False)
+    frame.assign(**{"days late": 9 * (frame["y"] == "bad") + frame["x0"]}).to_csv(
+        "d.csv", index=False
+    )
     flags = ["--target", "y", "--drop", "x3"]
     message = cli(*RUN, "--data", "d.csv", *flags, exit_code=2).stderr
     assert "Left out as an identifier: 'id'" in message

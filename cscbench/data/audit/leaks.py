@@ -201,9 +201,14 @@ class _Sorted:
         return ""
 
     def gives_class(self) -> str:
-        """A rule on this column makes no error, or surely under a tenth of a constant guess's."""
+        """A rule on this column makes no error, or surely under a tenth of a constant guess's.
+        It finds the rare classes too."""
         pairs = self._counts if self._has_order else self._is_tied
         if self._agreement(pairs) < 0.5:
+            return ""
+        sizes = np.bincount(self._classes)
+        found = np.bincount(self._classes[1:], self._agrees, len(sizes))
+        if sizes.max() < 2 or (found[sizes > 1] / (sizes[sizes > 1] - 1)).clip(max=1).mean() < 0.75:
             return ""
         errors, usual = self._errors_of_best_rule(), _errors_of_constant(self._classes)
         if errors >= usual or (errors and bdtr(errors, usual, 0.1) >= 0.05):
