@@ -37,6 +37,7 @@ nav:
       - reference/catalog.md
       - reference/costs.md
       - reference/data.md
+      - reference/audit.md
       - reference/protocol.md
       - reference/outputs.md
       - reference/auto.md

@@ -163,6 +163,10 @@ def _as_levels(
     )
 
 
+def respellings(new: Iterable[str], known: Iterable[str]) -> dict[str, str]:
+    return _Levels(list(known), ()).respellings(new)
+
+
 class _Levels:
     """The look-ups for one training column. It may have a million levels, so they are made once."""
 

@@ -27,12 +27,13 @@ class Audit:
     accepted: tuple[str, ...] = ()
     identifiers: tuple[str, ...] = ()  # left out
     copies: int = 0  # rows that repeat an earlier one, and stay on its side
+    splits_copies: bool = False  # the catalog knows of copies, and splits them as its papers did
     findings: tuple[Finding, ...] = ()
 
     @property
     def facts(self) -> dict[str, object]:
         """As JSON holds them, in a store and for ``inspect data``."""
-        return {"accepted": self.accepted, "identifiers": self.identifiers, "copies": self.copies}
+        return {name: value for name, value in vars(self).items() if name != "findings"}
 
 
 class StoppedByFindings(InputError):

@@ -124,6 +124,7 @@ def load(path: Path, trust: Trust) -> Model:
         raise history.refusal("it no longer gives the answers that were saved with it")
     if source.uses_skops:  # our own parts do not depend on the libraries' versions
         history.mention()
+    model = migrations.with_profiles(model) if is_format_1 else model
     return replace(model, inputs=(path.resolve(),))
 
 

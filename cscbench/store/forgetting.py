@@ -21,6 +21,7 @@ _SHARED = [
     ("cost_inputs", "dataset", "SELECT dataset FROM problems"),
     ("row_groups", "dataset", "SELECT dataset FROM problems"),
     ("left_out_rows", "dataset", "SELECT dataset FROM problems"),
+    ("audits", "dataset", "SELECT dataset FROM problems"),
     ("datasets", "id", "SELECT dataset FROM problems"),
 ]
 

@@ -30,6 +30,7 @@ _ANNOTATIONS = {
     "labels": ("method", "methods"),
     "origins": ("dataset", "datasets"),
     "left_out_rows": ("dataset", "datasets"),
+    "audits": ("dataset", "datasets"),
 }
 _COPIED: tuple[str, ...] = (
     *_NAMED,

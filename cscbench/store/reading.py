@@ -33,6 +33,7 @@ SELECT d.name AS dataset, p.cost, m.algo, m.learner, t.split_index AS split, c.s
        t.protocol_revision, t.split AS split_id, t.draw AS draw_id,
        coalesce(l.label, '') AS label, coalesce(o.prediction_kind, '') AS predicts,
        coalesce(f.path, '') AS origin, coalesce(i.columns, '[]') AS cost_inputs,
+       coalesce(a.facts, '{}') AS audit,
        t.draw IN (
            SELECT id FROM draws WHERE json_extract(definition, '$.answers') IS NULL
        ) AS has_error_rate,
@@ -45,6 +46,7 @@ JOIN methods m ON m.id = c.method
 JOIN splits s ON s.id = t.split
 JOIN runs r ON r.id = c.run
 LEFT JOIN origins f ON f.dataset = d.id
+LEFT JOIN audits a ON a.dataset = d.id
 LEFT JOIN cost_inputs i ON i.dataset = d.id
 LEFT JOIN labels l ON l.method = m.id
 LEFT JOIN cautious_outputs o ON o.key = c.key

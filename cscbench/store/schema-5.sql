@@ -17,3 +17,9 @@ CREATE TABLE training_rows (
     split TEXT PRIMARY KEY REFERENCES splits,
     numbers BLOB NOT NULL
 );
+
+-- What the audit did, as JSON: the accepted columns, the identifiers, and the copies.
+CREATE TABLE audits (
+    dataset TEXT PRIMARY KEY REFERENCES datasets,
+    facts TEXT NOT NULL
+);

@@ -100,6 +100,8 @@ class StoreWriter:
             self._insert(
                 "left_out_rows", "OR REPLACE", dataset=problem.dataset_id, numbers=left_out
             )
+        facts = json.dumps(dataset.audit.facts)
+        self._insert("audits", "OR REPLACE", dataset=problem.dataset_id, facts=facts)
         if dataset.file:
             save_origin(self._connection, problem.dataset_id, dataset.file)
         self._insert_or_renew(

@@ -1,5 +1,6 @@
 """The audit of a user's data. All data here is synthetic, but for the bundled sets."""
 
+import html
 import shlex
 from pathlib import Path
 
@@ -287,6 +288,17 @@ def test_all_findings_come_in_one_message_whose_command_goes_on():
         cscbench.fit(algo="abod", cost="zero-one", data="d.csv", target="y")
     misspelt = cli(*RUN, "--data", "d.csv", *flags, "--accept", "wart", exit_code=2).stderr
     assert "Did you mean 'ward'?" in misspelt
+
+
+def test_the_report_says_what_the_audit_did():
+    frame = noise().assign(id=ROWS, late=lambda f: f["y"] == "bad")
+    options = {"algo": "abod", "cost": "zero-one", "target": "y", "accept": "late", "tune": False}
+    cscbench.run(data=pd.concat([frame] * 2), repeats=2, jobs=1, **options)
+    cli("report", "--out", "r.html")
+    opening = html.unescape(Path("r.html").read_text("utf-8")).partition("<table")[0]
+    assert "Used with --accept, and so not checked for leaks: 'late'." in opening
+    assert "Left out as an identifier: 'id'." in opening
+    assert "300 rows repeated an earlier one" in opening
 
 
 @pytest.mark.parametrize("name", catalog.suites()["bundled"])

@@ -32,6 +32,7 @@ def test_the_first_named_feature_runs_across(workdir):
     rows = (f"{x},{y},{z},{'high' if z > 0.5 else 'low'}" for x, y, z in zip(a, b, c, strict=True))
     (workdir / "toy.csv").write_text("\n".join(["a,b,c,level", *rows]))
     options = {"algo": "plain", "learner": "cart", "cost": "zero-one", "tune": False}
+    options["accept"] = "c"
     plane = decision_regions(Experiment.from_options({**options, "data": "toy.csv"}), ["c", "a"])
     is_high = plane.methods[0].choices == plane.actions.index("high")
     assert is_high[:, plane.xs > 0.6].all()

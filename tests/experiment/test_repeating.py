@@ -48,7 +48,7 @@ def test_only_the_runs_behind_these_cells_are_listed(workdir):
 
 
 def test_a_python_cost_is_left_to_the_user(workdir):
-    data = write_blobs("sets.csv", p=[0, 1] * 30, q=[0, 0, 1] * 20)
+    data = write_blobs("sets.csv", p=[0, 1] * 30, q=[0, 0, 0, 1] * 15)
     cells = cscbench.run(
         algo="constant", data=data, labels="p,q", cost=lambda y, p: float((y != p).any()), **QUICK
     )

@@ -118,7 +118,7 @@ def test_the_verdict_does_not_depend_on_the_pieces(model, monkeypatch):
     broken.to_csv("broken.csv", index=False)
     results = []
     for size in (10**6, 9000, 2000):
-        monkeypatch.setattr("cscbench.data.pieces.PIECE_BYTES", size)
+        monkeypatch.setattr("cscbench.data.text.PIECE_BYTES", size)
         decided = cli("predict", "m.model", "odd.csv")
         stopped = cli("predict", "m.model", "broken.csv", exit_code=2)
         cli("predict", "m.model", "broken.csv", "--out", "out.csv", exit_code=2)
@@ -127,3 +127,10 @@ def test_the_verdict_does_not_depend_on_the_pieces(model, monkeypatch):
         results.append((marks, decided.stderr, stopped.stderr))
     assert results[0] == results[1] == results[2]
     assert results[0][0].count("weight") == 50
+
+
+def test_a_model_of_format_1_knows_its_ranges():
+    folder = Path(__file__).parents[1] / "fixtures" / "models" / "version-1"
+    rows = pd.read_csv(folder / "synthetic-labels.csv")
+    with pytest.raises(cscbench.InputError, match="'mass' is far outside"):
+        cscbench.predict(folder / "multiclass-abod.model", rows.assign(mass=1e6))

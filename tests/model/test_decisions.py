@@ -22,6 +22,7 @@ SHEET = "truth \\ prediction,top,ask,low,mid\ntop,-500,900,8000,3000\nlow,4000,9
 MATRIX = pd.read_csv(io.StringIO(SHEET), index_col=0).loc[["low", "mid", "top"]]
 COSTS = [f"cost_{action}" for action in MATRIX.columns]
 LABELS = {"labels": "heavy,long,late", "drop": "id", "data": FOLDER / "synthetic-labels.csv"}
+LABELS["accept"] = "mass,length,picked"  # the labels are made from them
 
 
 @pytest.fixture(autouse=True)
@@ -109,7 +110,7 @@ def test_new_costs_keep_the_weights_of_the_classes():
     Path("w.arff").write_text(
         f"@relation w\n@attribute x real\n@attribute y {{a,b}}\n@data\n{rows}"
     )
-    model = fitted("abod", "zero-one", data="w.arff")
+    model = fitted("abod", "zero-one", data="w.arff", accept="x")
     pd.testing.assert_frame_equal(
         predict(model, "w.arff", cost="zero-one"), predict(model, "w.arff")
     )

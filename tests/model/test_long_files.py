@@ -15,6 +15,7 @@ from tests.support import cli, refusal
 from tests.tutorials import EXAMPLES
 
 JOB = {"cost": EXAMPLES / "decisions/costs.yaml", "drop": "today", "tune": False}
+JOB["accept"] = "day"
 ROWS = pd.read_csv(EXAMPLES / "decisions/synthetic-payments.csv")[:600].assign(
     amount=lambda f: f["amount"] + 0.25
 )
@@ -95,6 +96,6 @@ def test_a_late_fault_names_its_own_line_and_leaves_no_file(model, fault, shorte
 def test_a_note_comes_once_for_all_pieces(model, shorten, caplog):
     ROWS.replace("phone", "post").to_csv("new.csv", index=False)
     shorten()
-    cscbench.predict(model, "new.csv")
+    cscbench.predict(model, "new.csv", accept="channel")
     [note] = [message for message in caplog.messages if "'post'" in message]
-    assert note.startswith("new.csv, lines 2 to ")
+    assert f"in {(ROWS['channel'] == 'phone').sum()} of 600 rows" in note

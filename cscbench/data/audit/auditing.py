@@ -57,7 +57,7 @@ def audited(dataset: Dataset, accepted: Collection[str] = (), is_given: bool = F
         )
         if is_given and dataset.test_rows is None:
             notes.append("In the given folds, a row that has a copy in training is not tested.")
-    audit = Audit(accepted, tuple(identifiers), n_copies, tuple(findings))
+    audit = Audit(accepted, tuple(identifiers), n_copies, dataset.splits_copies, tuple(findings))
     return replace(dataset, audit=audit, notes=(*dataset.notes, *notes))
 
 

@@ -6,6 +6,7 @@ import pandas as pd
 
 from cscbench.analysis.series import BLOCK, CONTENDER
 from cscbench.report.document import Section
+from cscbench.report.html.audit import about_audit
 from cscbench.report.numbers import counted
 from cscbench.report.results import Results, dataset_title
 
@@ -33,13 +34,15 @@ def unfinished(results: Results) -> Section:
 
 
 def protocol(study: Results) -> Section:
-    rows = []
+    rows, notes = [], []
     for _, cells in study.cells.groupby("dataset"):
         first = cells.iloc[0]
         sizes = [str(cells["split"].nunique()), _span(cells["n_train"]), _span(cells["n_test"])]
         rows.append([dataset_title(first), *sizes, first.source])
+        if audit := about_audit(cells):
+            notes.append(f"{dataset_title(first)}: {' '.join(audit)}")
     headers = ["data", "splits", "training rows", "test rows", "read from"]
-    return Section(study_heading(study), headers, rows, numeric=[1, 2, 3])
+    return Section(study_heading(study), headers, rows, notes, numeric=[1, 2, 3])
 
 
 def study_heading(study: Results) -> str:

@@ -12,6 +12,7 @@ from cscbench.analysis.ranking import Ranking
 from cscbench.analysis.scored import scored_blocks
 from cscbench.analysis.series import is_earlier
 from cscbench.experiment import POLICY
+from cscbench.report.html.audit import about_audit
 from cscbench.report.html.wording import Wording, paragraphs
 from cscbench.report.numbers import counted, percent, series
 from cscbench.report.results import COST_BLIND, Results, block_of, dataset_title
@@ -59,9 +60,10 @@ def _opening(study: Results) -> tuple[Statement, list[Statement]]:
         is_multilabel = first.dataset in study.multilabel
         words = Wording(finding, own, breakdown, is_multilabel, is_job, study.volume)
         wordings.append(words)
-        statements[first.dataset] = Statement(
-            words.headline(), words.details(), dataset_title(first)
-        )
+        details = words.details()
+        if audit := about_audit(study.cells[study.cells["dataset"] == first.dataset]):
+            details = [*details, " ".join(audit)]
+        statements[first.dataset] = Statement(words.headline(), details, dataset_title(first))
 
     if len(statements) == 1:
         [only] = statements.values()
