@@ -10,7 +10,7 @@ import pytest
 import cscbench
 from cscbench.api.models import predicted_pieces
 from cscbench.data import text
-from cscbench.model import decisions
+from cscbench.model import predicting
 from tests.support import cli, refusal
 from tests.tutorials import EXAMPLES
 
@@ -33,8 +33,8 @@ def model():
 def shorten(monkeypatch):
     def shorten():
         monkeypatch.setattr(text, "PIECE_BYTES", 3000)
-        monkeypatch.setattr(decisions, "_CELLS_AT_ONCE", 1)
-        monkeypatch.setattr(decisions, "_FEWEST_ROWS", 17)
+        monkeypatch.setattr(predicting, "_CELLS_AT_ONCE", 1)
+        monkeypatch.setattr(predicting, "_FEWEST_ROWS", 17)
 
     return shorten
 
