@@ -146,9 +146,7 @@ def _read(
         )
     known = {column.name: column for column in schema.cost_inputs}
     others = [name for name in cost_inputs if name not in schema.features]
-    wanted = schema
-    if others:
-        more = [known.get(name, Column(name, "numeric")) for name in others]
+    more = [known.get(name, Column(name, "numeric")) for name in others]
     wanted = schema.with_columns(more) if more else schema
     entry = catalog.entries().get(source.lower()) if isinstance(source, str) else None
     if entry is not None and not Path(source).is_file():

@@ -83,7 +83,7 @@ def inner_parts(dataset: Dataset, split: Split, protocol: Protocol) -> list[Part
             held_out(dataset, split, protocol, protocol.validation_size * n_rows / len(split.train))
         ]
     if dataset.times is not None:
-        return _in_time_order(dataset.times[split.train], INNER_FOLDS, 1 / (INNER_FOLDS + 1))
+        return _later_rows(dataset, split.train, INNER_FOLDS, 1 / (INNER_FOLDS + 1))
     y, groups = _labels_and_groups(dataset, split, protocol)
     n_folds = min(INNER_FOLDS, _n_units(y, groups))
     return _drawn(dataset, y, groups, partial(_folds, n_folds=n_folds, seed=split.training_seed))
@@ -92,7 +92,7 @@ def inner_parts(dataset: Dataset, split: Split, protocol: Protocol) -> list[Part
 def held_out(dataset: Dataset, split: Split, protocol: Protocol, share: float) -> Parts:
     """(kept, held) positions within the split's training rows. In time, the latest are held."""
     if dataset.times is not None:
-        return _in_time_order(dataset.times[split.train], 1, share)[0]
+        return _later_rows(dataset, split.train, 1, share)[0]
     y, groups = _labels_and_groups(dataset, split, protocol)
     return _drawn(dataset, y, groups, partial(_holdout, share=share, seed=split.training_seed))[0]
 
@@ -111,14 +111,14 @@ def _drawn(
 
 
 def _unseen(dataset: Dataset, train: Ints, test: Ints) -> Parts:
-    """Given parts, without the test rows that are copies of training rows."""
+    """Parts that were not drawn, without the test rows that are copies of training rows."""
     if dataset.copies is None:
         return train, test
     unseen = test[~np.isin(dataset.copies[test], dataset.copies[train])]
     if not len(unseen):
         raise InputError(
-            f"{dataset.name}: every row of a given test part is a copy of a training row. Test on "
-            "other cases."
+            f"{dataset.name}: every row of a test part is a copy of a training row. Remove the "
+            "copies, or test on other cases."
         )
     return train, unseen
 
@@ -138,7 +138,21 @@ def _backtests(dataset: Dataset, protocol: Protocol) -> list[Parts]:
             f"{dataset.name} has {count} different times, and {protocol.backtests} periods need "
             f"{protocol.backtests + least}. Use finer times, or fewer --repeats."
         )
-    return _in_time_order(dataset.times, protocol.backtests, protocol.test_share, least)
+    periods = _in_time_order(dataset.times, protocol.backtests, protocol.test_share, least)
+    return [_unseen(dataset, past, period) for past, period in periods]
+
+
+def _later_rows(dataset: Dataset, rows: Ints, count: int, share: float) -> list[Parts]:
+    """Positions among ``rows``: the last periods, each without its copies of earlier rows."""
+    assert dataset.times is not None
+    parts = _in_time_order(dataset.times[rows], count, share)
+    if dataset.copies is None:
+        return parts
+    copies = dataset.copies[rows]
+    parts = [(past, period[~np.isin(copies[period], copies[past])]) for past, period in parts]
+    if not any(len(period) for _, period in parts):
+        raise Unsuitable("all the later training rows are copies, so none can be held out")
+    return [(past, period) for past, period in parts if len(period)]
 
 
 def _in_time_order(times: Floats, count: int, share: float, least: int = 1) -> list[Parts]:

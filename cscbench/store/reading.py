@@ -21,7 +21,7 @@ _FIRST = ["dataset", "cost", "algo", "learner", "split", "status", *SCORES]
 _SECOND = ["variant", "protocol", "seed", "params"]
 _LAST = ["message", "n_train", "n_test", "trial", "twin", "learner_setup", "judged_on_error"]
 _LAST += ["headline", "cost_note", "synthetic", "source", "versions", "label", "predicts"]
-_LAST += ["warning", "data_tag", "method_tag", "has_error_rate", "split_key", "key"]
+_LAST += ["warning", "data_tag", "method_tag", "has_error_rate", "split_key", "audit", "key"]
 
 _CELLS = """
 SELECT d.name AS dataset, p.cost, m.algo, m.learner, t.split_index AS split, c.status,

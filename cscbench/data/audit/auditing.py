@@ -55,8 +55,8 @@ def audited(dataset: Dataset, accepted: Collection[str] = (), is_given: bool = F
             f"Copies stay on one side of each split: {counted(n_copies, 'row')} of {len(copies):,} "
             "repeat an earlier one, more than chance explains."
         )
-        if is_given and dataset.test_rows is None:
-            notes.append("In the given folds, a row that has a copy in training is not tested.")
+        if dataset.test_rows is None and (is_given or dataset.times is not None):
+            notes.append("So a row that has a copy in training is not tested.")
     audit = Audit(accepted, tuple(identifiers), n_copies, dataset.splits_copies, tuple(findings))
     return replace(dataset, audit=audit, notes=(*dataset.notes, *notes))
 
@@ -134,12 +134,7 @@ def _with_copies_together(dataset: Dataset, own: Ints) -> Dataset:
     copies = np.append(own, own.max() + 1 + np.arange(len(dataset) - len(own)))
     dataset = dataset if dataset.copies is not None else replace(dataset, copies=copies)
     if dataset.times is not None:
-        # A later copy takes the time of the first, unless it brings an answer of its own.
-        answers = _classes(dataset) if dataset.costs is None else row_numbers(dataset.costs)
-        same = paired(copies, answers)
-        earliest = np.full(same.max() + 1, np.inf)
-        np.minimum.at(earliest, same, dataset.times)
-        return replace(dataset, times=earliest[same])
+        return dataset  # a later copy is just not tested
     if dataset.groups is not None:
         return replace(dataset, groups=joined_by(dataset.groups, copies))
     return replace(dataset, groups=copies, groups_are_copies=True)
@@ -277,7 +272,10 @@ def _with_test_rows_screened(
         text = "The test rows are the training rows, or mostly so. Give --test-data other cases."
         findings.append(Finding(None, text, None))
     elif n_seen := int(np.isin(copies[n_own:], copies[:n_own]).sum()):
-        dataset = replace(dataset, copies=copies)
+        originals = np.full(copies.max() + 1, -1)
+        originals[copies[:n_own]] = own_copies  # which keep their own numbers
+        of_test = np.where(originals[copies] < 0, known, originals[copies])[n_own:]
+        dataset = replace(dataset, copies=np.append(own_copies, of_test))
         notes.append(f"Not tested, as copies of training rows: {counted(n_seen, 'test row')}.")
     screening = Screening(Schema.of(dataset))
     tested, _ = screening.add(

@@ -8,8 +8,9 @@ from cscbench.report.numbers import counted, series
 
 
 def about_audit(cells: pd.DataFrame) -> list[str]:
-    """For the cells of one data set. Older stores hold no audit."""
-    facts, sentences = json.loads(cells["audit"].iloc[0]), []
+    """For the cells of one data set. Older stores and exports hold no audit."""
+    facts = json.loads(cells["audit"].iloc[0]) if "audit" in cells else {}
+    sentences = []
     if accepted := facts.get("accepted"):
         sentences.append(
             f"Used with --accept, and so not checked for leaks: {series(map(repr, accepted), 50)}."
