@@ -1,11 +1,9 @@
 """What the columns of a frame hold: numbers, dates, durations or categories."""
 
 import math
-import re
 from collections import defaultdict
-from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from itertools import filterfalse, starmap
 
 import numpy as np
 import pandas as pd
@@ -14,7 +12,15 @@ from cscbench.arrays import Floats
 from cscbench.data.dates import check_zones, duration
 from cscbench.data.label_sets import holds_sets
 from cscbench.data.schema import Schema
-from cscbench.data.table import Column, ColumnType, Style, Table, in_natural_order, number_name
+from cscbench.data.table import (
+    CODED,
+    Column,
+    ColumnType,
+    Style,
+    Table,
+    in_natural_order,
+)
+from cscbench.data.tabular.column_numbers import CODE, NumberReader
 from cscbench.data.tabular.field_dates import (
     DateReader,
     check_one_century,
@@ -23,25 +29,19 @@ from cscbench.data.tabular.field_dates import (
     looks_like_date,
 )
 from cscbench.data.tabular.field_numbers import (
-    CURRENCY_SIGNS,
     MISSING_WORDS,
     SHEET_ERRORS,
-    Convention,
     is_infinite,
     is_number,
     numbers_among,
     parse,
     split_unit,
-    telling_field,
 )
 from cscbench.data.tabular.raw_column import RawColumn
 from cscbench.data.targets import are_classes
-from cscbench.errors import InputError, listed
+from cscbench.errors import listed
 from cscbench.options import ReadOptions
 
-_NOT_PLAIN = re.compile(r"[^0-9eE+\-.,]")
-_CODE = re.compile(r"0\d+|\d{16,}")
-_WHOLE = re.compile(r"[-+\N{MINUS SIGN}\N{EN DASH}]?\d+([.,]0*)?|-?\d([.,]\d+)?[eE][-+]\d+")
 _FEW = 10
 # Other kinds of space, and the full-width letters of East Asian keyboards.
 _PLAIN_FORMS = {0xA0: " ", 0x202F: " ", 0x3000: " ", 0x200B: ""} | {
@@ -67,8 +67,7 @@ class ColumnReader:
         self._date_readers: dict[str, DateReader] = {}
         self._gaps: dict[str, set[str]] = {}  # the words for them that pandas was told
         self._zoned: dict[str, bool] = {}
-        self._units: dict[str, str] = {}
-        self._currencies: dict[str, str] = {}
+        self.numbers = NumberReader(self._path, options.decimal, style.separator, self._usual)
         self._columns_by_note: dict[str, dict[str, None]] = defaultdict(dict)
 
         aside = {*options.drop, *options.text, options.group, options.policy}
@@ -82,20 +81,22 @@ class ColumnReader:
             names = (column.name for column in reversed(first))
             target = next((name for name in names if name not in {*aside, options.time}), None)
         self.class_column = target if options.bins is None else None
-        self.decimal = options.decimal  # as given, or as the numbers show
-        self.survey(first)
+        self._survey_numbers(first)
 
     @property
     def is_settled(self) -> bool:
-        """Whether further rows can no longer change how any row is read."""
-        has_mark = self.decimal or not any(c.type == "numeric" for c in self._known.values())
-        return bool(has_mark) and all(dates.is_settled for dates in self._date_readers.values())
+        """Whether further new rows can no longer change how any of them is read."""
+        types = {column.type for column in self._known.values()}
+        if "numeric" in types and self.numbers.decimal is None:
+            return False
+        readers = self._date_readers.values()
+        return all(dates.is_settled for dates in readers) if readers else "date" not in types
 
     def survey(self, columns: list[RawColumn]) -> None:
         """Learn the decimal mark from these rows, and the formats of the schema's dates."""
-        self._find_convention(columns)
+        self._survey_numbers(columns)
         for column in columns:
-            if column.is_text and self._types.get(column.name) == "date":
+            if self._types.get(column.name) == "date":
                 self._dates(column).survey(self._values(column), column.where)
 
     def plain_columns(self, first: list[RawColumn]) -> dict[int, list[str]]:
@@ -103,19 +104,16 @@ class ColumnReader:
         plain = {}
         for column in filter(self._may_be_numeric, first):
             values = self._values(column)
-            is_plain = (
-                values and self._plain_numbers(values) and not self._are_dates(column, values)
-            )
-            if is_plain and column.name not in (*self._kept, self._options.time):
-                gaps = {f for f in column.distinct if f.casefold() in MISSING_WORDS}
-                plain[column.position] = [
-                    word for word in gaps | self._blanks if not is_number(word)
-                ]
+            if column.name in (*self._kept, self._options.time) or self._are_dates(column, values):
+                continue
+            if self.numbers.plain(values):
+                gaps = {field for field in column.distinct if field.casefold() in MISSING_WORDS}
+                plain[column.position] = list(filterfalse(is_number, gaps | self._blanks))
                 self._gaps[column.name] = gaps
         return plain
 
     def table(self, columns: list[RawColumn], notes: list[str]) -> Table:
-        self._find_convention(columns)
+        self._survey_numbers(columns)
         index = columns[0].index
         wanted = [column for column in columns if not self._usual or column.name in self._known]
         values, typed = np.empty((len(index), len(wanted)), order="F"), []
@@ -125,15 +123,15 @@ class ColumnReader:
         if self._usual:
             check_zones(self._zoned, self._usual.zoned, self._path)
         notes = notes + [n.replace("{}", listed(c), 1) for n, c in self._columns_by_note.items()]
-        mark = self._convention.decimal
+        mark = self.numbers.convention.decimal
         if mark == "comma" and self._options.decimal is None:
             notes.append("The decimal mark is a comma; --decimal names another.")
         style = replace(
             self._style,
             decimal=mark,
-            date_formats={name: dates.formats for name, dates in self._date_readers.items()},
+            date_formats={name: dates.fitting for name, dates in self._date_readers.items()},
             zoned=dict(self._zoned),
-            units={name: unit for name, unit in self._units.items() if unit} | self._currencies,
+            units=self.numbers.units,
         )
         verbatim = {column.name: column.fields for column in columns if self._usual}
         lines = index.to_numpy()
@@ -141,21 +139,9 @@ class ColumnReader:
             self._path, typed, values, lines, notes, index.name, style=style, verbatim=verbatim
         )
 
-    def _find_convention(self, columns: list[RawColumn]) -> None:
-        usual, separator, path = self._usual, self._style.separator, self._path
-        # Whether 1.234 may be read with a decimal point, if nothing else shows the mark.
-        was_comma = usual is not None and usual.decimal == "comma"
-        point_is_usual = separator in (None, ",") if was_comma else separator != ";"
-        if self.decimal is None:
-            written = (c for c in columns if c.is_text and self._may_be_numeric(c))
-            shown = (_telling_field(c) for c in written if not self._are_dates(c, c.distinct[:100]))
-            self.decimal = Convention.of(shown, path, point_is_usual).decimal
-        # The training file's mark holds for the same kind of file. Worksheets have points.
-        is_alike = usual is not None and separator and separator == usual.separator
-        mark = self.decimal or (usual.decimal if usual and is_alike else None)
-        self._convention = (
-            Convention.given(mark, path) if mark else Convention(path, None, point_is_usual)
-        )
+    def _survey_numbers(self, columns: list[RawColumn]) -> None:
+        written = (column for column in columns if column.is_text and self._may_be_numeric(column))
+        self.numbers.survey(c for c in written if not self._are_dates(c, c.distinct[:100]))
 
     def _may_be_numeric(self, column: RawColumn) -> bool:
         kind = self._types.get(column.name, None if self._usual else "numeric")
@@ -166,9 +152,9 @@ class ColumnReader:
         filled = [field for field in column.distinct if field not in self._blanks]
         if not self._missing_numbers:
             return filled
-        mark = self._convention.decimal or "point"
+        mark = self.numbers.convention.decimal or "point"
         gaps = {f for f in filled if parse(split_unit(f)[0], mark) in self._missing_numbers}
-        return [field for field in filled if field not in gaps or _CODE.fullmatch(field)]
+        return [field for field in filled if field not in gaps or CODE.fullmatch(field)]
 
     def _values(self, column: RawColumn) -> list[str]:
         """Those that are not missing among numbers or dates either."""
@@ -210,69 +196,43 @@ class ColumnReader:
 
     def _read(self, column: RawColumn) -> tuple[Column, Floats]:
         wanted, is_class = self._types.get(column.name), column.name == self.class_column
-        options = self._options
-        is_measured = is_class or column.name in (
-            options.target,
-            options.time,
-            *options.cost_columns,
+        is_cost = column.name in self._options.cost_columns
+        is_measured = (
+            is_class or is_cost or column.name in (self._options.target, self._options.time)
         )
-        is_categorical = isinstance(column.cells.dtype, pd.CategoricalDtype) and not is_measured
-        if wanted not in (None, "numeric", "date") or self._has_sets(column):
-            return self._categories(column)
-        if is_categorical and not wanted:
+        if not (wanted or is_measured) and isinstance(column.cells.dtype, pd.CategoricalDtype):
+            wanted = "nominal"
+        if wanted in CODED or self._has_sets(column):
             return self._categories(column)
         values = self._values(column)
         if self._are_dates(column, values):
             return self._as_dates(column, values)
         if not (wanted or values) and len(self._filled(column)) > (0 if is_class else 1):
             return self._categories(column)  # nothing but words such as None and -
-        unit, parsed = "", self._plain_numbers(values)
+        unit, parsed = "", self.numbers.plain(values)
         if parsed is None and not is_class:
             unit, parsed = "s", self._durations(column, values)
         if parsed is None:
-            if not wanted and not self._are_numbers(column, values):
+            if not (wanted or is_cost or self._are_numbers(column, values)):
                 return self._categories(column)
-            unit, parsed = self._numbers(column, values)
+            unit, parsed = self.numbers.read(
+                column, values, self._remedy(column), is_class, is_cost
+            )
+            if unit:
+                self._note(column, f"Read as numbers with the unit {unit!r}: {{}}.")
         numbers = self._by_row(column, parsed)
-        if not wanted and is_class and self._are_names(parsed, numbers):
+        may_be_names = is_class and not wanted and (self._options.classes or are_classes(numbers))
+        if may_be_names and not all(starmap(self.numbers.is_as_named, parsed.items())):
             return self._categories(column)
-        self._check_currency(column, values)
+        self.numbers.check_currency(column, values)
         return self._numeric(column, numbers, unit)
 
     def _numeric(self, column: RawColumn, numbers: Floats, unit: str) -> tuple[Column, Floats]:
-        if (is_missing := np.isnan(numbers)).all():
-            if not self._usual:
-                self._note(column, "Empty columns: {}.")
-        elif (earlier := self._units.setdefault(column.name, unit)) != unit:
-            place = f"{column.path}, {column.index.name} {column.index[is_missing.argmin()]}"
-            raise InputError(
-                f"{place}: the column {column.name!r} changes from {earlier or 'plain numbers'} "
-                f"to {unit or 'plain numbers'}. Use one unit throughout."
-            )
+        if not (is_missing := np.isnan(numbers)).all():
+            self.numbers.check_unit(column, unit, int(is_missing.argmin()))
+        elif not self._usual:
+            self._note(column, "Empty columns: {}.")
         return Column(column.name, "numeric"), numbers
-
-    def _check_currency(self, column: RawColumn, values: list[str]) -> None:
-        text = self._currencies.get(column.name, "") + "".join(values)
-        signs = sorted((sign for sign in CURRENCY_SIGNS if sign in text), key=text.index)
-        if len(signs) > 1:
-            field = next(field for field in values if signs[1] in field)
-            raise InputError(
-                f"{column.where(field)}: {field[:40]!r} follows amounts in {signs[0]}. Use one "
-                "currency; --nominal reads a column as categories."
-            )
-        if signs:
-            self._currencies[column.name] = signs[0]
-
-    def _plain_numbers(self, values: list[str]) -> dict[str, float] | None:
-        """The quick way, for nothing but numbers as programs write them."""
-        mark, usual = self._convention.decimal, self._convention.point_is_usual
-        text = "".join(values)
-        doubtful = "." if mark == "comma" else "," if mark == "point" or usual else ".,"
-        if not (_NOT_PLAIN.search(text) or any(sign in text for sign in doubtful)):
-            with suppress(ValueError):
-                numbers = {value: float(value.replace(",", ".")) for value in values}
-                return numbers if all(map(math.isfinite, numbers.values())) else None
-        return None
 
     def _are_dates(self, column: RawColumn, values: list[str]) -> bool:
         wanted, date_format = self._types.get(column.name), self._options.date_format
@@ -294,7 +254,7 @@ class ColumnReader:
                 self._options.date_format,
                 self._style.century_start,
                 usual,
-                self._other_remedy(column),
+                self._remedy(column),
             )
         return self._date_readers[column.name]
 
@@ -306,11 +266,8 @@ class ColumnReader:
         if values and "%y" in dates.formats[0]:
             if not self._usual:
                 check_one_century(parsed, column.where)
-            self._note(
-                column,
-                "Two-digit years in {} are read as within the 100 years from "
-                f"{self._style.century_start}. Write four digits if any is outside them.",
-            )
+            start = self._style.century_start
+            self._note(column, f"Two-digit years in {{}} are read as in the century from {start}.")
         return Column(column.name, "date"), self._by_row(column, parsed)
 
     def _durations(self, column: RawColumn, values: list[str]) -> dict[str, float] | None:
@@ -329,8 +286,6 @@ class ColumnReader:
 
     def _are_numbers(self, column: RawColumn, values: list[str]) -> bool:
         """Whether the column is meant as numbers, so that a field which is none is a fault."""
-        if column.name in self._options.cost_columns:
-            return True
         if sum(any(map(str.isdigit, v)) or is_infinite(v) for v in values) < len(values) / 2:
             return False
         others = [value for value in values if not (is_number(value) or is_infinite(value))]
@@ -360,36 +315,7 @@ class ColumnReader:
             )
         return verdict
 
-    def _numbers(self, column: RawColumn, values: list[str]) -> tuple[str, dict[str, float]]:
-        """Their one unit, if they have one, and the number of each."""
-        convention = self._convention
-        if column.name == self.class_column and self._options.decimal is None:
-            # Class names such as 1.1 need not follow the file's decimal mark.
-            own = Convention.of([_telling_field(column)], column.path, convention.point_is_usual)
-            convention = convention if own.decimal is None else own
-        split = [split_unit(value) for value in values]
-        units = {unit for _, unit in split}
-        is_cost = column.name in self._options.cost_columns  # compared across columns: keep units
-        unit = units.pop() if len(units) == 1 and not is_cost else ""
-        if unit:
-            self._note(column, f"Read as numbers with the unit {unit!r}: {{}}.")
-        parsed = {}
-        for value, (bare, _) in zip(values, split, strict=True):
-            number = convention.number(bare if unit else value, partial(column.where, value))
-            if number is None or math.isinf(number):
-                raise self._not_a_number(column, value, convention)
-            parsed[value] = number / 100 if unit == "%" else number
-        return unit, parsed
-
-    def _not_a_number(self, column: RawColumn, field: str, convention: Convention) -> InputError:
-        if is_number(field) and convention.number(field) is None:
-            fault = f"is not written with the file's decimal {convention.decimal}. Correct it"
-        else:
-            fault = "is not a finite number. Correct it, or name it in --missing as a missing value"
-        remedy = self._other_remedy(column)
-        return InputError(f"{column.where(field)}: {field[:40]!r} {fault}{remedy}.")
-
-    def _other_remedy(self, column: RawColumn) -> str:
+    def _remedy(self, column: RawColumn) -> str:
         may_be_nominal = not self._usual and column.name not in self._options.cost_columns
         return "; --nominal reads a column as categories" if may_be_nominal else ""
 
@@ -400,18 +326,6 @@ class ColumnReader:
     def _note_gaps(self, column: RawColumn, words: set[str]) -> None:
         for word in sorted(words - self._blanks):
             self._note(column, f"In {{}}, {word!r} is read as missing.")
-
-    def _are_names(self, parsed: dict[str, float], numbers: Floats) -> bool:
-        """Classes such as 007, 1.10 or 2- would be changed, or merged, if read as numbers."""
-        if not (self._options.classes or are_classes(numbers)):
-            return False
-        return not all(self._is_plain(field, number) for field, number in parsed.items())
-
-    def _is_plain(self, field: str, number: float) -> bool:
-        if number % 1 == 0:
-            return bool(_WHOLE.fullmatch(field)) and not _CODE.fullmatch(field)
-        with_comma = number_name(number).replace(".", ",")
-        return self._convention.decimal != "point" and field == with_comma
 
     def _categories(self, column: RawColumn) -> tuple[Column, Floats]:
         filled = self._filled(column)
@@ -427,7 +341,3 @@ class ColumnReader:
         is_asked = column.name in (*self._options.nominal, self.class_column)
         kind: ColumnType = "text" if is_prose and not is_asked else "nominal"
         return Column(column.name, kind, tuple(levels)), self._by_row(column, codes)
-
-
-def _telling_field(column: RawColumn) -> str:
-    return telling_field(column.distinct, column.codes) if column.is_text else ""

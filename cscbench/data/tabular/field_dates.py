@@ -73,7 +73,14 @@ class DateReader:
     @property
     def is_settled(self) -> bool:
         """Whether further fields can no longer change how these are read."""
+        if self._given:
+            return len(self.formats) == 1 or self._given.find("%m") < self._given.find("%d")
         return not {"%d", "%m"} <= {day[:2] for day in self.formats}
+
+    @property
+    def fitting(self) -> list[str]:
+        """The formats for a model to remember."""
+        return self.formats[:1] if self._given else self.formats
 
     def survey(self, fields: list[str], where: Callable[[str], str]) -> dict[str, list[datetime]]:
         """Keep the formats that fit these too, and return what each makes of them."""

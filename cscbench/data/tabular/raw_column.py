@@ -47,7 +47,9 @@ class RawColumn:
 
     def where(self, field: str) -> str:
         """The place of the first field with this text, for a message."""
-        row = (self.codes == self.distinct.index(field)).argmax()
+        return self.place(int((self.codes == self.distinct.index(field)).argmax()))
+
+    def place(self, row: int) -> str:
         return f"{self.path}, {self.index.name} {self.index[row]}, column {self.name!r}"
 
     @cached_property

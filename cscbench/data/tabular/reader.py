@@ -111,7 +111,7 @@ class TableReader:
                 usecols=positions,
                 dtype=dict.fromkeys(positions - plain.keys(), object),
                 na_values=plain,
-                decimal=_MARKS[self._types.decimal],
+                decimal=_MARKS[self._types.numbers.decimal],
                 skipinitialspace=True,
             )
             parts.append(part.set_axis(pd.Index(block.lines, name="line")))
