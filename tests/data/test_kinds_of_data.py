@@ -95,10 +95,14 @@ def test_times_and_durations_of_a_worksheet_are_seconds(load):
 def test_two_digit_years_lie_within_80_years_back_and_20_ahead(load):
     years = [date.today().year - 79, date.today().year + 19]
     rows = "".join(f"25/03/{year % 100:02},{k}\n" for year, k in zip(years, "ab", strict=True))
+    training = "born,k\n25/03/99,a\n26/03/99,b\n"
     arff = "@relation r\n@attribute born date dd/MM/yy\n@attribute k {a,b}\n@data\n"
-    for data in (load(f"born,k\n{rows}", header=1), load(arff + rows, "d.arff")):
+    for data in (
+        load(training, test=f"born,k\n{rows}", header=1, accept=("born",)),
+        load(arff + rows, "d.arff"),
+    ):
         assert [
-            datetime.fromtimestamp(0, UTC) + timedelta(seconds=s) for s in data.features[:, 0]
+            datetime.fromtimestamp(0, UTC) + timedelta(seconds=s) for s in data.features[-2:, 0]
         ] == [datetime(year, 3, 25, tzinfo=UTC) for year in years]
         assert any("two-digit years" in note.lower() for note in data.notes)
 

@@ -255,9 +255,8 @@ def test_a_thousands_point_is_no_decimal_point_under_another_separator():
         read("mass\tzone\tday\n1.234\t01\t\n")
 
 
-def test_a_category_that_pandas_reads_as_missing_is_mentioned():
+def test_a_category_that_pandas_reads_as_missing_is_not_lost():
     schema = schema_of("region,v,class\nNA,1,x\nEU,2,y\nNA,3,y\n")
-    assert (
-        "keep_default_na"
-        in next(read_new_rows(pd.read_csv("old.txt"), schema, ReadOptions())).notes[0]
-    )
+    with pytest.raises(InputError, match="keep_default_na"):
+        next(read_new_rows(pd.read_csv("old.txt"), schema, ReadOptions()))
+    assert next(read_new_rows(pd.read_csv("old.txt"), schema, ReadOptions(accept=("region",))))

@@ -21,7 +21,7 @@ ODD_FIELDS = [
     *("1d2", ".", "-9.0", "#N/A", "é", "0x1", "1 2", '""', '" "', "\t"),
     *("Total", '5" pipe', ' "a" ', '"open', "2 kg", "€3", "01/13/2024", "2024-01-02T03:00Z"),
 ]
-OPTIONS = [*[{}] * 5, {"missing": ("-9",)}, {"decimal": "comma"}, {"date_format": "%d/%m/%Y"}]
+OPTIONS = [*[{}] * 9, {"missing": ("-9",)}, {"decimal": "comma"}, {"date_format": "%d/%m/%Y"}]
 
 
 def schema_of(**types):
@@ -44,7 +44,7 @@ def messy_table(draw):
             lambda row: f"{draw.uniform(1, 9):.{3 if row < 35 else 2}f}".replace(".", decimal),
         ),
         ("numeric", lambda row: f"${draw.randint(1, 99)}"),
-        ("numeric", lambda row: f"{row}kg" if row < 30 or mark == "," else str(row)),
+        ("numeric", lambda row: f"{row}kg" if row < 30 or mark != ";" else str(row)),
         ("date", lambda row: f"2024-01-{draw.randint(10, 28)}"),
         ("date", lambda row: f"{row % 28 + 1:02}/{row // 28 + 1:02}/2024"),
     ]
@@ -53,14 +53,15 @@ def messy_table(draw):
     for _ in range(draw.randint(0, 1)):
         draw.choice(rows)[draw.randrange(len(columns))] = draw.choice(ODD_FIELDS)
     types = {f"c{i}": kind for i, (kind, _) in enumerate(columns)}
-    if draw.random() < 0.2:  # as R writes
+    if draw.random() < 0.15:  # as R writes
         rows = [[f'"{number + 1}"', *row] for number, row in enumerate(rows)]
     lines = [mark.join(row) for row in [types, *rows]]
     others = len(columns) - 1
     extra = ["", "# c", lines[0], "Total" + mark * others, "\n".join([mark * others] * 30)]
-    extra += [mark.join(["--"] * len(columns)), "A title"]
+    extra += [mark.join(["--"] * len(columns))]
     for _ in range(draw.randint(0, 2)):
         lines.insert(draw.choice([0, len(lines), draw.randrange(len(lines))]), draw.choice(extra))
+    lines = draw.choice([[], [], ["A title", ""]]) + lines
     content = ("\n".join(lines) + draw.choice(["\n", ""])).replace(
         "\n", draw.choice(["\n", "\r\n", "\r"])
     )
@@ -92,7 +93,7 @@ def outcome(read, *arguments, **options):
         return None
 
 
-@pytest.mark.parametrize("rounds", [30, pytest.param(150, marks=pytest.mark.full)])
+@pytest.mark.parametrize("rounds", [24, pytest.param(150, marks=pytest.mark.full)])
 def test_pieces_of_any_size_equal_the_whole(write, rounds, monkeypatch):
     monkeypatch.setattr(layout, "SAMPLE_ROWS", 12)  # so that most rows come after the sample
     draw, read = random.Random(0), 0

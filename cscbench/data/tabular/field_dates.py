@@ -128,7 +128,7 @@ class DateReader:
     def _read(self, field: str, day: str) -> datetime | None:
         if day == _ISO:
             # Beside a format such as %d%m%Y, 20111012 is not in 2011.
-            is_other = is_number(field) and any(map(gives_numbers, [self._given, *self._usual]))
+            is_other = any(map(gives_numbers, [self._given, *self._usual])) and is_number(field)
             return None if is_other else _parse(field, [None])
         formats = [day] if day == self._given else [day + hour for hour in _TIMES]
         return _parse(field, formats, self._century_start)
