@@ -31,6 +31,8 @@ def tag_earlier_versions(cells: pd.DataFrame) -> None:
 
 def _earlier(version: pd.Series, run: pd.Series, *scope: pd.Series) -> pd.Series:
     """Which cells are not of the version that ran last within their scope."""
+    if version.nunique() == 1:
+        return pd.Series(False, index=version.index)
     last_run = run.groupby(version).transform("max")
     recency = last_run.astype(str).str.zfill(12) + version.astype(str)
     rank = pd.Series(pd.factorize(recency, sort=True)[0], index=version.index)
