@@ -12,7 +12,6 @@ from cscbench.arrays import Array, Features, Floats, Ints, are_cheapest
 from cscbench.data.findings import Audit
 from cscbench.data.table import Column, Style, Table
 from cscbench.hashing import digest
-from cscbench.options import ReadOptions as ReadOptions
 
 Task = Literal["multiclass", "multilabel"]
 

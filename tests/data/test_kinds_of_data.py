@@ -10,11 +10,12 @@ import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from cscbench.data.audit.auditing import audited
-from cscbench.data.dataset import NamedFrame, ReadOptions
+from cscbench.data.dataset import NamedFrame
 from cscbench.data.encoding import FeatureEncoder
 from cscbench.data.loading import load_dataset
 from cscbench.data.tabular import parquet
 from cscbench.errors import InputError
+from cscbench.options import ReadOptions
 
 TYPED = pd.DataFrame(
     {
