@@ -40,11 +40,11 @@ def test_other_options_named_c_are_not_mekas(load, relation):
 
 
 @pytest.mark.parametrize("name", ["mulan.arff", "mulan.arff.gz", "mulan-train.arff"])
-def test_the_xml_names_the_labels_unless_the_relation_disagrees(load, refusal, write, name):
+def test_the_xml_wins_over_the_relation_with_a_note(load, write, name):
     write(xml("q", "it's"), "mulan.xml")
-    dataset = load(gzip.compress(f"@relation a{BODY}".encode()), name)
+    dataset = load(gzip.compress(f"@relation 'a: -C 2'{BODY}".encode()), name)
     assert (dataset.classes, dataset.y.tolist()) == (("it's", "q"), [[0, 1], [1, 0]])
-    assert "name different labels" in refusal(f"@relation 'a: -C 2'{BODY}", name)
+    assert any("XML file is followed" in note for note in dataset.notes)
 
 
 def test_parents_in_a_hierarchy_are_labels_too(load, write):

@@ -13,7 +13,7 @@ _PART = re.compile(r"(?i)[-_.](train|test)$")
 
 
 def mark_labels(table: Table, relation: str, xml: Path | None) -> None:
-    """Set ``table.labels``, in the order of the columns."""
+    """Set ``table.labels``, in the order of the columns. The XML file wins over ``-C``."""
     count = _meka_count(relation)
     names = [column.name for column in table.columns]
     by_meka = tuple(names[:count] if count >= 0 else names[count:])
@@ -21,9 +21,9 @@ def mark_labels(table: Table, relation: str, xml: Path | None) -> None:
     if xml is not None and by_mulan is not None:
         table.labels = by_mulan
         if count and by_meka != by_mulan:
-            raise InputError(
-                f"{table.path}: {xml.name} and the relation's -C {count} name different labels. "
-                "Correct one, or name the labels with --labels."
+            table.notes.append(
+                f"{xml.name} and the relation's -C {count} name different labels; "
+                "the XML file is followed."
             )
     elif abs(count) >= len(names):
         raise InputError(

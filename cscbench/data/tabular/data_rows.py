@@ -61,6 +61,8 @@ class RowFilter:
         is_data &= (block.widths == self._width) & (block.lines >= self._layout.first_line)
         texts = list(block.texts)
         for row in np.flatnonzero(~is_data).tolist():
+            if not texts[row].strip(block.separator):  # a saved sheet may have a million
+                continue
             fields = block.fields(row)
             is_data[row] = self._is_data(int(block.lines[row]), fields)
             if is_data[row] and len(fields) != self._width:  # only empty fields come or go
