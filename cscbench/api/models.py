@@ -12,7 +12,6 @@ import pandas as pd
 from cscbench.costs.limits import Limits
 from cscbench.costs.loading import load_cost
 from cscbench.data.new_rows import OUTSIDE, read_new_rows
-from cscbench.data.tabular.frames import as_given
 from cscbench.errors import InputError, Unsuitable
 from cscbench.experiment.objects import stand_in, with_named_objects
 from cscbench.experiment.options import Experiment
@@ -85,12 +84,14 @@ def load_model(
 def predict(model: Model | str | Path, data: Any, **options: Any) -> pd.DataFrame:
     """One row for each row of ``data``, which is a file, a catalog name or a data frame.
 
-    The options are the flags of ``cscbench predict``.
+    A dictionary is one row. The options are the flags of ``cscbench predict``.
     """
     data = as_pandas(data)
-    pieces = predicted_pieces(model, data, **options)
-    frame = pd.concat([frame for frame, _ in pieces], ignore_index=True)
-    return frame.set_axis(data.index) if isinstance(data, pd.DataFrame) else frame
+    frames = [frame for frame, _ in predicted_pieces(model, data, **options)]
+    frame = frames[0] if len(frames) == 1 else pd.concat(frames, ignore_index=True)
+    if isinstance(data, pd.DataFrame):
+        frame.index = data.index.copy()
+    return frame
 
 
 def predicted_pieces(
@@ -135,9 +136,7 @@ def predicted_pieces(
         if model.card.synthetic and _SYNTHETIC not in said:
             said.add(_SYNTHETIC)
             log.warning(_SYNTHETIC)
-        frame = as_frame(predictions, rows.kept, model.card.classes)
-        if (class_type := model.schema.style.class_type) and "action" in predictions.by_kind:
-            frame["prediction"] = as_given(frame["prediction"], class_type)
+        frame = as_frame(predictions, rows.kept, model.card.classes, model.schema.style.class_type)
         if rows.outside is not None:
             frame = frame.rename(columns={OUTSIDE: f"input_{OUTSIDE}"})
             frame[OUTSIDE] = rows.outside

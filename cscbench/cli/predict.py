@@ -1,6 +1,9 @@
 """cscbench predict"""
 
+import gc
+import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -23,9 +26,10 @@ def predict(model: str, file: str, out: Path | None, **options: Any) -> None:
     Columns are matched by name. Those that the model has no use for, such as an identifier, are
     copied beside the predictions.
     """
-    from cscbench.api import models
-    from cscbench.cli.progress import progress_of
-    from cscbench.report.text import as_csv
+    with _without_collecting():
+        from cscbench.api import models
+        from cscbench.cli.progress import progress_of
+        from cscbench.report.text import as_csv
 
     pieces = models.predicted_pieces(model, file, **options)
 
@@ -38,3 +42,17 @@ def predict(model: str, file: str, out: Path | None, **options: Any) -> None:
     written = texts()
     # The first piece makes the file a known input, which --out may not replace.
     emit(chain([next(written)], written), out)
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Imports make many objects and no garbage. Searching them takes much of a short command."""
+    is_first = "sklearn" not in sys.modules and gc.isenabled()
+    if is_first:
+        gc.disable()
+    try:
+        yield
+    finally:
+        if is_first:
+            gc.freeze()
+            gc.enable()

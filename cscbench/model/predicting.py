@@ -18,7 +18,8 @@ from cscbench.costs.limits import Limits
 from cscbench.costs.predictions import KIND_OF_TASK, KINDS
 from cscbench.costs.spec import CostSpec
 from cscbench.data.new_rows import NewRows
-from cscbench.data.table import Column
+from cscbench.data.table import ClassType, Column
+from cscbench.data.tabular.frames import as_given
 from cscbench.errors import InputError
 from cscbench.experiment.estimating import FittedMethod, check_estimates
 from cscbench.experiment.tuning import decides_by_marginals
@@ -299,13 +300,18 @@ def _caveat(estimator: Estimator) -> str:
 
 
 def as_frame(
-    predictions: Predictions, kept: Mapping[str, Sequence[str]], classes: Sequence[str] = ()
+    predictions: Predictions,
+    kept: Mapping[str, Sequence[str]],
+    classes: Sequence[str] = (),
+    class_type: ClassType | None = None,
 ) -> pd.DataFrame:
     """The kept columns come first. A user's name gives way to one of ours."""
     names = predictions.names
     ours, *others = (
         KINDS[k].as_columns(values, names) for k, values in predictions.by_kind.items()
     )
+    if class_type and "action" in predictions.by_kind:
+        ours["prediction"] = as_given(ours["prediction"], class_type)
     further = {name: column for columns in others for name, column in columns.items()}
     if predictions.costs is not None:
         ours |= {f"cost_{n}": costs for n, costs in zip(names, predictions.costs.T, strict=True)}

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cscbench.arrays import Array
 from cscbench.data import limits
 from cscbench.data.schema import Schema
 from cscbench.data.table import ClassType, Style, Table, first_repeat, number_name
@@ -79,15 +80,16 @@ def read_frame(
     return table
 
 
-def as_given(names: pd.Series, class_type: ClassType) -> pd.Series:
+def as_given(names: Array, class_type: ClassType) -> Any:
     """Predictions as the target had them. An action that is no class keeps its name."""
     values = class_type["values"]
-    if not names.isin(values).all():
-        return names.astype(object).map(lambda name: values.get(name, name)).astype(object)
-    dtype = class_type["dtype"]
+    given = [values.get(name, name) for name in names]
+    dtype = class_type["dtype"] if values.keys() >= set(names) else "object"
+    if dtype == "object":
+        return pd.Series(given, dtype=object)  # an array of text would be taken as strings
     if dtype == "category":
         dtype = pd.CategoricalDtype(class_type["categories"], class_type["ordered"])
-    return names.astype(object).map(values).astype(dtype)
+    return pd.array(given, dtype)
 
 
 def with_index(frame: pd.DataFrame, wanted: Collection[str | None]) -> pd.DataFrame:
