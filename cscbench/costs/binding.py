@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -35,6 +35,22 @@ class Classes(NamedTuple):
     declared: tuple[str, ...]  # with those that have no rows
     ordered: bool
     test_only: tuple[str, ...] = ()  # unless an order is declared, these come last
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> Self:
+        trained = set(dataset.y[dataset.own_rows].tolist())
+        test_only = tuple(name for k, name in enumerate(dataset.classes) if k not in trained)
+        names, declared = dataset.classes, dataset.declared_classes
+        return cls(dataset.name, names, declared, dataset.ordered, test_only)
+
+    @property
+    def order(self) -> Sequence[str] | None:
+        """From the lowest on. The alphabet's order says nothing, unless there are only two."""
+        trained = [name for name in self.declared if name not in self.test_only]
+        is_sorted = trained in (in_natural_order(trained), sorted(trained, key=str.casefold))
+        if self.ordered or not is_sorted or len(self.declared) < 3:
+            return self.declared
+        return None if _as_numbers(self.declared) is None else in_natural_order(self.declared)
 
 
 def bind(spec: CostSpec, dataset: Dataset, seed: int = 0) -> Objective:
@@ -76,11 +92,7 @@ def _joined(*notes: str) -> str:
 
 
 def _from_classes(spec: CostSpec, dataset: Dataset) -> MulticlassObjective:
-    trained = set(dataset.y[dataset.own_rows].tolist())
-    test_only = tuple(name for k, name in enumerate(dataset.classes) if k not in trained)
-    classes = Classes(
-        dataset.name, dataset.classes, dataset.declared_classes, dataset.ordered, test_only
-    )
+    classes = Classes.of(dataset)
     costs, explanation = resolve(spec, classes)
     named = _row_names(spec, classes) if _FROM_CLASSES[spec.kind] is _matrix else ()
     if Path(spec.source).suffix.lower() == ".cost":
@@ -188,28 +200,18 @@ def _distance(spec: CostSpec, classes: Classes) -> tuple[Costs, str]:
         )
     if values is not None and wanted != "rank":
         explanation = "distances are between the classes' values"
+    elif (order := classes.order) is None:
+        raise InputError(
+            f"{spec.source}: this cost needs the order of the classes, and none is declared for "
+            f"{listed(classes.declared)} in {classes.owner}. List them from the lowest to the "
+            "highest in --classes, when you run or fit. Or give a cost matrix."
+        )
     else:
         # A class with no rows still holds its rank.
-        order = _order_of(spec, classes)
         values = np.array([order.index(name) for name in classes.names], dtype=float)
         explanation = f"distances are between ranks, in the order {' < '.join(order)}"
     matrix = matrices.distances(values, 1 if spec.kind == "absolute" else 2)
     return Costs(classes.names, classes.names, matrix), explanation
-
-
-def _order_of(spec: CostSpec, classes: Classes) -> Sequence[str]:
-    """An order that is only the alphabet's says nothing, unless there are just two classes."""
-    trained = [name for name in classes.declared if name not in classes.test_only]
-    is_sorted = trained in (in_natural_order(trained), sorted(trained, key=str.casefold))
-    if classes.ordered or not is_sorted or len(classes.declared) < 3:
-        return classes.declared
-    if _as_numbers(classes.declared) is not None:
-        return in_natural_order(classes.declared)
-    raise InputError(
-        f"{spec.source}: this cost needs the order of the classes, and {classes.owner} declares "
-        f"none for {listed(classes.declared)}. List them from the lowest to the highest in "
-        "--classes, when you run or fit. Or give a cost matrix."
-    )
 
 
 def _as_numbers(names: Sequence[str]) -> Floats | None:

@@ -13,7 +13,7 @@ from cscbench.arrays import Array, Estimator, Features, Ints
 from cscbench.costs.limits import Limits
 from cscbench.costs.objective import MulticlassObjective, Objective
 from cscbench.costs.predictions import KIND_OF_TASK, KINDS, Kind
-from cscbench.errors import Unsuitable, listed
+from cscbench.errors import Unsuitable
 from cscbench.experiment import POLICY
 from cscbench.experiment.cell import Cell, Outcome
 from cscbench.experiment.details import details_of
@@ -79,9 +79,7 @@ def _train_and_test(cell: Cell) -> Outcome:
     outcome = scored(objective, rows, by_kind)
     return replace(
         outcome,
-        message=getattr(trained.model, "caveat_", None)
-        or _warning_on_order(cell, trained.model)
-        or _note_on_mean_costs(cell, trained),
+        message=getattr(trained.model, "caveat_", None) or _note_on_mean_costs(cell, trained),
         fit_seconds=fitted - started,
         predict_seconds=predicted - fitted,
         params=trained.params,
@@ -143,19 +141,6 @@ def _note_on_mean_costs(cell: Cell, trained: Trained) -> str:
     elif not trained.method.gives_probabilities and "per-example" not in entry.costs:
         return "it takes one matrix, so it has the mean of the training rows' matrices"
     return ""
-
-
-def _warning_on_order(cell: Cell, model: Estimator) -> str:
-    """A method sees only the classes' positions, so it cannot tell that the alphabet chose them."""
-    classes = list(cell.trial.problem.dataset.classes)
-    if not getattr(model, "rests_on_class_order", False) or len(classes) < 3:
-        return ""
-    if classes != sorted(classes) or not any(name[:1].isalpha() for name in classes):
-        return ""
-    return (
-        "this method takes the classes as ordered, and their order is the alphabet's: "
-        f"{listed(classes)}; if it is the wrong one, give the right one in --classes"
-    )
 
 
 def _own_metrics(cell: Cell, model: Estimator, X: Features) -> dict[str, float]:

@@ -9,7 +9,7 @@ from itertools import product
 
 from scipy import sparse
 
-from cscbench.costs.binding import bind, fingerprint
+from cscbench.costs.binding import Classes, bind, fingerprint
 from cscbench.costs.decision_step import DecisionStep
 from cscbench.costs.loading import load_cost
 from cscbench.costs.objective import MulticlassObjective, Objective
@@ -183,6 +183,7 @@ def _block(
             problem = asymmetric_problem(problem, bound.kind, asymmetry)
         contenders = {
             contender: reason_to_skip(contender, dataset.task, bound.kind, protocol.limits)
+            or _lack_of_order(contender, dataset)
             for contender in line_up(experiment, dataset.task, bound.kind)
         }
         if protocol.limits or protocol.importance or dataset.policy:
@@ -205,6 +206,12 @@ def _block(
             yield Trial(problem, protocol, split, objective_of(split))
 
     return Block(problem, protocol, contenders, drawn.n_splits(dataset), trials)
+
+
+def _lack_of_order(contender: Contender, dataset: Dataset) -> str | None:
+    if not contender.entry.ordinal or Classes.of(dataset).order is not None:
+        return None
+    return "it needs the order of the classes: list them from the lowest up in --classes"
 
 
 def _check_decisions(objective: Objective, protocol: Protocol) -> None:

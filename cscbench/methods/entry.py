@@ -32,6 +32,7 @@ class MethodEntry:
     cautious: CautiousKind | None = None  # what it predicts besides its precise answer
     partial_labels: bool = False  # it learns from a row that has unknown labels
     ignores_features: bool = False  # every run adds it, and savings are measured against it
+    ordinal: bool = False  # it takes the classes as ordered
     calibrated: bool = False  # its probabilities are, whatever the learner
 
     @property

@@ -78,18 +78,18 @@ def test_both_kinds_share_a_table_and_its_markers(store):
 
 
 @pytest.mark.parametrize(
-    ("names", "classes", "remarked"),
+    ("names", "classes", "is_skipped"),
     [("low mid high", None, True), ("low mid high", "low,mid,high", False), ("1 2 3", None, False)],
 )
-def test_an_order_that_only_the_alphabet_gave_brings_a_remark(tmp_path, names, classes, remarked):
+def test_an_order_that_only_the_alphabet_gave_brings_a_skip(tmp_path, names, classes, is_skipped):
     data, path = tmp_path / "grades.csv", tmp_path / "runs.sqlite"
     data.write_text("x,grade\n" + "".join(f"{i},{names.split()[i // 8]}\n" for i in range(24)))
     options = {"cost": "zero-one", "repeats": 1, "tune": False, "jobs": 1, "classes": classes}
+    options["accept"] = "x"
     cscbench.run(algo="credal-ordinal,rank-interval", data=data, store=path, **options)
-    table = cscbench.compare(path)
-    with_remarks = set(table.loc[table["message"].str.contains("--classes"), "algo"])
+    skipped = set(cscbench.export(path).query("status == 'skipped'")["algo"])
     ordinal = {"credal-ordinal", "ordinal-bayes", "rank-interval"}
-    assert with_remarks == (ordinal if remarked else set())
+    assert skipped == (ordinal if is_skipped else set())
 
 
 def test_a_method_that_lacks_a_metric_is_shown_as_such(store):

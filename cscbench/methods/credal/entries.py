@@ -39,6 +39,7 @@ ENTRIES: tuple[MethodEntry, ...] = (
         twin=None,
         cautious=None,
         paper="Frank and Hall 2001",
+        ordinal=True,
     ),
     _multiclass(
         "credal-ordinal",
@@ -47,6 +48,7 @@ ENTRIES: tuple[MethodEntry, ...] = (
         learner=_COUNTS,
         twin="ordinal-bayes",
         paper="Destercke and Yang 2014",
+        ordinal=True,
     ),
     _multiclass("contaminated", "widened:Contaminated", "a credal set by contamination"),
     _multiclass("credal-ensemble", "widened:CredalEnsemble", "a credal set from bootstrap refits"),
@@ -55,6 +57,7 @@ ENTRIES: tuple[MethodEntry, ...] = (
         "precise_sets:RankInterval",
         "the run of ranks with the best expected F-measure",
         paper="Alonso et al. 2008",
+        ordinal=True,
     ),
     _multiclass("set-bayes", "precise_sets:SetBayes", "the set of least expected cost"),
     _multilabel(

@@ -4,7 +4,7 @@ Precise answers give a distribution (Frank and Hall 2001), and bounds give a p-b
 Yang 2014).
 """
 
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -40,8 +40,6 @@ class OrdinalBayes(ABOD):
     """
 
     learner_sees_classes = False
-
-    rests_on_class_order: ClassVar[bool] = True
 
     def _fit(self, learner: Estimator, examples: Examples) -> None:
         learner, questions = with_probabilities(learner), self._questions(examples)

@@ -1,6 +1,6 @@
 """Sets from one distribution: the rivals that need no credal set. ``predict`` is ABOD's."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -83,8 +83,6 @@ class RankInterval(ABOD):
     >>> RankInterval().fit([[0], [4]] * 9, [1, 2] * 9).predict_set([[0], [2]]).tolist()
     [[True, False], [True, True]]
     """
-
-    rests_on_class_order: ClassVar[bool] = True
 
     beta: float = 1.0
 
