@@ -95,6 +95,8 @@ def small_model(entry: MethodEntry, learner: str | None = None, **overrides: Any
     options: dict[str, Any] = {"data": "synthetic-classes.csv", "cost": "costs.csv"}
     if entry.task == "multilabel":
         options = {"data": "synthetic-labels.csv", "cost": "f1", "labels": "heavy,long,late"}
+    elif entry.ordinal:
+        options["classes"] = "low,mid,top"
     elif entry.name == "reject":
         options["cost"] = "reject"
     elif entry.name == "threshold":
