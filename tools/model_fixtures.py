@@ -104,8 +104,10 @@ def small_model(entry: MethodEntry, learner: str | None = None, **overrides: Any
     options["param"] = {name: value for name, value in _SMALL.items() if name in known}
     options["param"] |= {"max_iter": 2} if learner == "gbdt" else {}
     options |= {"algo": entry.name, "learner": learner, "drop": "id", "nominal": "zone"}
-    if options["data"] == "synthetic-labels.csv":
-        options["accept"] = "mass,length,picked"  # the labels are made from them
+    if "data" not in overrides:
+        options["accept"] = "mass,length,picked"  # the answers are made from them
+    if entry.name in ("ordinal-bayes", "credal-ordinal", "rank-interval"):
+        options["classes"] = "low,mid,top"
     options["drop"] += ",heavy,long" * ("target" in options)
     with chdir(FOLDER):  # this folder's path must not get into the file
         return replace(fit(tune=False, **options | overrides), inputs=())

@@ -13,7 +13,7 @@ from cscbench.data.words import spelt_words
 from cscbench.model.model import Model
 from cscbench.model.predicting import Predictor
 
-_MOST_ROWS, _FEWEST_ROWS, _MOST_CELLS = 24, 4, 50_000
+_MOST_ROWS, _FEWEST_ROWS, _MOST_CELLS = 16, 4, 50_000
 _SAVED_AS = "choices", "cautious"  # the task's kind of prediction, and any further one
 _TOLERANCE = 1e-4  # of the largest cost: kernels and networks compute in single precision
 
