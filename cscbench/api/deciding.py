@@ -154,6 +154,8 @@ def _from_held_out(
             f"held_out has {len(probabilities):,} rows of probabilities, and {len(y):,} labels."
         )
     if limits.estimates_shares:
+        if len(set(y.tolist())) < np.count_nonzero(step.training_shares):
+            raise InputError("to estimate class_shares, held_out needs rows of every class.")
         calibration = fit_calibration(probabilities, y, step.training_shares)
         step = replace(step, calibration=calibration, training_rows=len(y))
     if not limits.max_miss:
