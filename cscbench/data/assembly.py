@@ -109,6 +109,7 @@ def assemble(table: Table, options: ReadOptions, name: str) -> Dataset:
         weights=None if table.weights is None else table.weights[keep],
         groups=None if options.group is None else _groups(table, options.group, keep),
         group_column=options.group,
+        time_column=options.time,
         test_rows=np.flatnonzero(~in_training) if table.test else None,
         notes=tuple(dict.fromkeys(table.notes)),
         file_columns=tuple(table.positions),

@@ -58,6 +58,7 @@ class Dataset:
     file_rows: Ints | None = None  # (N,) each row's place among all those of its file
     folds_are_pinned: bool = False  # by the catalog, so they are no part of the fingerprint
     group_column: str | None = None
+    time_column: str | None = None
     harmless_columns: tuple[str, ...] = ()  # those that the catalog accepts
     splits_copies: bool = False  # as the catalog's papers did
     audit: Audit = field(default_factory=Audit)

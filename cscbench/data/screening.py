@@ -22,6 +22,7 @@ from cscbench.errors import listed
 _FEW = 0.1  # the share of odd rows that any file may have
 _SURE = 0.002  # so three odd rows of three are too many, and two of two are not
 _MOST_LEVELS_SHOWN = 5
+_MOST_NOTES = 8
 
 
 class Screening:
@@ -131,6 +132,8 @@ class Screening:
                 notes.append(f"{name!r} {self._unseen(position)}. They count as no known one.")
             if self._counts["far"][position]:
                 notes.append(f"{name!r} {self._far_out(position)}.")
+        if len(notes) > _MOST_NOTES:
+            notes[_MOST_NOTES:] = [f"And {len(notes) - _MOST_NOTES:,} more such notes."]
         if empty:
             notes.append(
                 f"Empty in {self._n_rows:,} of {counted(self._n_rows, 'row')}, and filled in from "
@@ -153,7 +156,9 @@ class Screening:
             return self._unseen(position)
         if _too_many(count["far"], known):
             return f"{self._far_out(position)}. It may be in another unit"
-        if _too_many(count["odd"], known - count["zero"], least=0.4):
+        # This is the weakest sign, and the rows of one batch are often alike.
+        sure = _SURE / len(self._schema.columns)
+        if _too_many(count["odd"], known - count["zero"], usual=0.15, least=0.3, sure=sure):
             return (
                 f"has values of a size that was rare in training, in {count['odd']:,} of "
                 f"{counted(self._n_rows, 'row')}. It may be in another unit"
@@ -180,11 +185,13 @@ class Screening:
         )
 
 
-def _too_many(count: int, total: int, usual: float = 0.0, least: float = 0.0) -> bool:
+def _too_many(
+    count: int, total: int, usual: float = 0.0, least: float = 0.0, sure: float = _SURE
+) -> bool:
     """Surely more than a few beyond the ``usual`` share, and ``least`` of the other rows."""
     if not count or count < total * (usual + least * (1 - usual)):
         return False
-    return bool(bdtrc(count - 1, total, usual + _FEW * (1 - usual)) < _SURE)
+    return bool(bdtrc(count - 1, total, usual + _FEW * (1 - usual)) < sure)
 
 
 def _written(number: float, column: Column) -> str:

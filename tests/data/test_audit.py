@@ -182,6 +182,8 @@ def test_a_test_file_needs_no_identifier_and_may_share_no_group():
     train, test = noise().assign(id=ROWS, site=ROWS % 7), noise(50, seed=1).assign(site=3)
     assert audit(train, test).audit.identifiers == ("id",)
     assert choices(train, test=test, group="site") == {"site": "accept"}
+    assert choices(train, test=test, time="site") == {"site": "accept"}
+    assert not choices(train, test=test.assign(site=6), time="site")
 
 
 @pytest.mark.parametrize("mistaken", [0, 0.08])
@@ -219,7 +221,9 @@ DAYS = pd.Timestamp("2024-01-01") + pd.to_timedelta(ROWS, "D")
         ("sent", DAYS.strftime("%Y%m%d").astype(int)),
         ("sent", DAYS.strftime("%Y-%m")),
         ("day", ROWS),
-        ("created_at", 1_700_000_000 + ROWS**2),
+        ("created_at", 7 + ROWS**2),
+        ("seen", 1_700_000_000 + ROWS**2),
+        ("seen", 1e3 * (1_700_000_000 + ROWS**2)),
     ],
 )
 def test_a_time_that_orders_the_rows_or_the_classes(name, values):
@@ -247,6 +251,23 @@ def test_one_feature_that_gives_the_class(leak, share, mistaken):
     frame["late"] = leak(flipped(frame["y"], mistaken) == "bad", noise(seed=5)["x0"])
     assert choices(frame) == {"late": "drop"}
     assert not choices(frame, accept=("late",))
+
+
+def test_a_counter_along_which_the_classes_cluster():
+    frame = noise().assign(ticket=ROWS**3, y=by(ROWS // 10))
+    assert choices(frame) == {"ticket": "time"}
+
+
+def test_a_date_that_only_one_class_has_gives_it():
+    frame = noise().assign(closed=lambda f: pd.Series(DAYS).where(f["y"] == "bad"))
+    [finding] = audit(frame).audit.findings
+    assert "alone gives the class" in finding.text
+
+
+def test_a_lone_feature_may_give_the_class():
+    frame = noise(width=1).assign(y=lambda f: f["x0"] > 0)
+    assert "alone gives the class" in audit(frame).notes[-1]
+    assert not choices(frame)
 
 
 def test_one_feature_that_gives_the_cheapest_choice_or_a_label():
@@ -299,6 +320,12 @@ def test_the_report_says_what_the_audit_did():
     assert "Used with --accept, and so not checked for leaks: 'late'." in opening
     assert "Left out as an identifier: 'id'." in opening
     assert "300 rows repeated an earlier one" in opening
+
+
+def test_samples_of_iris_are_easy_and_no_leak():
+    iris = load_dataset("iris")
+    frame = pd.DataFrame(iris.features).add_prefix("x").assign(y=iris.y)
+    assert not any(choices(frame.sample(110, random_state=seed)) for seed in range(20))
 
 
 @pytest.mark.parametrize("name", catalog.suites()["bundled"])

@@ -131,6 +131,6 @@ def test_the_verdict_does_not_depend_on_the_pieces(model, monkeypatch):
 
 def test_a_model_of_format_1_knows_its_ranges():
     folder = Path(__file__).parents[1] / "fixtures" / "models" / "version-1"
-    rows = pd.read_csv(folder / "synthetic-classes.csv")
+    rows = pd.read_csv(folder / "synthetic-classes.csv", sep=";", dtype=str)[["zone", "picked"]]
     with pytest.raises(cscbench.InputError, match="'mass' is far outside"):
-        cscbench.predict(folder / "multiclass-abod.model", rows.assign(mass=1e6))
+        cscbench.predict(folder / "multiclass-abod.model", rows.assign(mass=1e6, length=4))

@@ -8,16 +8,22 @@ from scipy import sparse
 
 from cscbench.arrays import Ints, are_cheapest, by_first_appearance
 from cscbench.data.audit.copies import find_copies, joined_by
-from cscbench.data.audit.fields import dense_columns, first_rows, paired, ranks, row_numbers
-from cscbench.data.audit.identifiers import FEWEST_ROWS, find_identifiers
+from cscbench.data.audit.fields import (
+    classes_of,
+    dense_columns,
+    first_rows,
+    paired,
+    ranks,
+    row_numbers,
+)
+from cscbench.data.audit.given_test import with_test_rows_checked
+from cscbench.data.audit.identifiers import find_identifiers
 from cscbench.data.audit.leaks import Leak, find_leaks, is_time_column
 from cscbench.data.audit.spellings import doubtful_classes, notes_on_classes, notes_on_levels
 from cscbench.data.dataset import Dataset
 from cscbench.data.encoding import column_means
 from cscbench.data.findings import CHANCE, Audit, Finding, StoppedByFindings, stop_for
 from cscbench.data.names import holds_sentences
-from cscbench.data.schema import Schema
-from cscbench.data.screening import Screening
 from cscbench.data.table import counted
 from cscbench.errors import listed, unknown_name
 from cscbench.options import ReadOptions
@@ -33,7 +39,7 @@ def audited(dataset: Dataset, accepted: Collection[str] = (), is_given: bool = F
     """
     accepted = tuple(name for name in dict.fromkeys(accepted) if name in dataset.file_columns)
     exempt = {*accepted, *dataset.harmless_columns}
-    copies = _own_copies(dataset)
+    copies, is_lone = _own_copies(dataset), len(dataset.columns) == 1
     identifiers = _identifiers(dataset, copies, exempt)
     notes, findings = list(_notes_on_identifiers(dataset, identifiers)), []
     if len(identifiers) == len(dataset.columns):
@@ -42,11 +48,16 @@ def audited(dataset: Dataset, accepted: Collection[str] = (), is_given: bool = F
         dataset = _without(dataset, identifiers)
         copies = _own_copies(dataset)
     exempt |= {finding.column for finding in findings if finding.column}
-    findings += _leaks(dataset, copies, exempt, is_given)
+    rows = dataset.own_rows[first_rows(copies)]
+    units = dataset.groups if dataset.times is None else ranks(dataset.times)
+    leaks = _leaks_among(dataset, rows, units, exempt, dataset.times is None and not is_given)
+    if is_lone and leaks and leaks[0].kind == "answer":  # it cannot have slipped in among others
+        notes.append(f"The only feature, {leaks[0].column!r}, {leaks.pop().cause}.")
+    findings += _with_choices(dataset, leaks, rows, exempt, is_given)
     findings += [found for found in doubtful_classes(dataset) if found.column not in exempt]
     notes += [*notes_on_classes(dataset), *notes_on_levels(dataset.columns)]
     if dataset.test_rows is not None:
-        dataset, more = _with_test_rows_screened(dataset, copies, exempt)
+        dataset, more = with_test_rows_checked(dataset, copies, exempt)
         findings += more
     n_copies = len(copies) - int(copies.max()) - 1
     if n_copies:
@@ -76,15 +87,11 @@ def stop_of(datasets: Sequence[Dataset], options: ReadOptions) -> StoppedByFindi
     return stop_for(heading, findings, options)
 
 
-def _classes(dataset: Dataset) -> Ints:
-    return dataset.y if dataset.y.ndim == 1 else row_numbers(dataset.y)
-
-
 def _own_copies(dataset: Dataset) -> Ints:
     rows = dataset.own_rows
     if dataset.splits_copies:
         return rows
-    X, classes = dataset.own_features, _classes(dataset)[rows]
+    X, classes = dataset.own_features, classes_of(dataset)[rows]
     if dataset.groups is None:
         return find_copies(X, dataset.columns, classes)
     # Equal rows of one group are together anyway, and are no evidence of copies.
@@ -140,17 +147,14 @@ def _with_copies_together(dataset: Dataset, own: Ints) -> Dataset:
     return replace(dataset, groups=copies, groups_are_copies=True)
 
 
-def _leaks(
-    dataset: Dataset, copies: Ints, exempt: Collection[str], is_given: bool
+def _with_choices(
+    dataset: Dataset, leaks: Sequence[Leak], rows: Ints, exempt: Collection[str], is_given: bool
 ) -> list[Finding]:
-    """With careful choices that go on together: one way to split, and --drop for the rest."""
-    rows = dataset.own_rows[first_rows(copies)]
-    units = dataset.groups if dataset.times is None else ranks(dataset.times)
-    with_dates = dataset.times is None and not is_given
-    leaks = _leaks_among(dataset, rows, units, exempt, with_dates)
+    """Careful choices that go on together: one way to split, and --drop for the rest."""
+    is_random = dataset.groups is None and dataset.times is None and not is_given
     chosen: dict[str, str | None] = {}
     splitting = [leak for leak in leaks if leak.kind != "answer" and leak.is_complete]
-    if splitting and units is None and not is_given and len(dataset.columns) > 1:
+    if splitting and is_random and len(dataset.columns) > 1:
         best = min(splitting, key=lambda leak: (leak.kind != "groups", _rank(dataset, leak)))
         position = [column.name for column in dataset.columns].index(best.column)
         units = ranks(_column(dataset, position))
@@ -203,7 +207,7 @@ def _answers(dataset: Dataset, rows: Ints) -> Iterator[tuple[str, Ints, Ints, In
     """Each thing to predict: its name, the rows that have one, its value in every row, and the
     columns to test if not all."""
     if dataset.y.ndim == 2:
-        yield "the labels", rows, _classes(dataset), None
+        yield "the labels", rows, classes_of(dataset), None
         for label, places in _suspects_by_label(dataset, rows):
             values = dataset.y[:, label]
             known = rows[~np.isnan(values[rows])]
@@ -250,52 +254,3 @@ def _choices(dataset: Dataset, leak: Leak) -> str:
         split, is_taken = "To test on later rows, use --time", dataset.groups is not None
     split += " in place of the present way to split" if is_taken else ""
     return f"{split}. Or else --drop it, or --accept it."
-
-
-def _with_test_rows_screened(
-    dataset: Dataset, own_copies: Ints, exempt: Collection[str]
-) -> tuple[Dataset, list[Finding]]:
-    n_own, findings, notes = len(own_copies), [], []
-    groups = np.arange(len(dataset)) if dataset.groups is None else dataset.groups
-    shared = int(np.isin(groups[n_own:], groups[:n_own]).sum())
-    if shared and dataset.group_column not in exempt:
-        text = (
-            f"{dataset.group_column!r} is the --group, but training has the groups of "
-            f"{counted(shared, 'test row')}. Part the files by group, or --accept it."
-        )
-        findings.append(Finding(dataset.group_column, text, "accept"))
-    known = np.append(own_copies, n_own + np.arange(len(dataset) - n_own))
-    copies = known
-    if not dataset.splits_copies:
-        copies = find_copies(dataset.features, dataset.columns, _classes(dataset), known)
-    if _is_training_file(dataset, copies, n_own):
-        text = "The test rows are the training rows, or mostly so. Give --test-data other cases."
-        findings.append(Finding(None, text, None))
-    elif n_seen := int(np.isin(copies[n_own:], copies[:n_own]).sum()):
-        originals = np.full(copies.max() + 1, -1)
-        originals[copies[:n_own]] = own_copies  # which keep their own numbers
-        of_test = np.where(originals[copies] < 0, known, originals[copies])[n_own:]
-        dataset = replace(dataset, copies=np.append(own_copies, of_test))
-        notes.append(f"Not tested, as copies of training rows: {counted(n_seen, 'test row')}.")
-    screening = Screening(Schema.of(dataset))
-    tested, _ = screening.add(
-        dataset.features[n_own:], dataset.columns, lambda row: f"test row {row + 1}"
-    )
-    broken, odd = screening.verdict(exempt)
-    findings += [replace(one, text=f"In the test file, {one.text}") for one in broken]
-    notes += [f"In the test file: {note}" for note in odd]
-    parts = [dataset.features[:n_own], tested]
-    X = sparse.vstack(parts, format="csr") if sparse.issparse(tested) else np.vstack(parts)
-    return replace(dataset, features=X, notes=(*dataset.notes, *notes)), findings
-
-
-def _is_training_file(dataset: Dataset, copies: Ints, n_own: int) -> bool:
-    """Most of one file is in the other. Coarse rows show that by their counts or their order."""
-    own, tested = np.unique(copies[:n_own]), np.unique(copies[n_own:])
-    if len(np.intersect1d(own, tested)) > min(len(own), len(tested)) / 2:
-        return True
-    rows = paired(row_numbers(dataset.features), _classes(dataset))
-    short, long = sorted((rows[:n_own], rows[n_own:]), key=len)
-    if np.array_equal(np.sort(short), np.sort(long)):
-        return True
-    return len(np.unique(short)) > 3 * FEWEST_ROWS and short.tobytes() in long.tobytes()

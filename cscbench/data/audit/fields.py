@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from cscbench.arrays import Array, Features, Floats, Ints, by_first_appearance
+from cscbench.data.dataset import Dataset
 
 _MOST_SPARSE_COLUMNS = 200
 
@@ -39,6 +40,11 @@ def row_numbers(X: Features) -> Ints:
     else:
         hashes = (hash(row.tobytes()) for row in X + 0.0)  # -0.0 becomes 0.0
     return by_first_appearance(np.fromiter(hashes, np.int64, X.shape[0]))
+
+
+def classes_of(dataset: Dataset) -> Ints:
+    """For multilabel data, each different set of labels counts as a class."""
+    return dataset.y if dataset.y.ndim == 1 else row_numbers(dataset.y)
 
 
 def paired(first: Ints, second: Ints) -> Ints:

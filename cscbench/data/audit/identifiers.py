@@ -12,7 +12,7 @@ from cscbench.data.table import Column
 
 FEWEST_ROWS = 8  # with fewer, any column may have no repeats
 NAMED_AS_KEY = re.compile(
-    r"(?i:(^|[\W_])(id|idx|key|no|nr|row)\.?$|^index$|^id[\W_])|[a-z]I[dD]$|^#$"
+    r"(?i:(^|[\W_])(id|idx|key|no|nr|row)\.?$|number$|^index$|^id[\W_])|[a-z]I[dD]$|^#$"
 )
 
 

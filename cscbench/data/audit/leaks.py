@@ -17,6 +17,7 @@ from scipy.special import bdtr, bdtrc, chdtrc, xlogy
 from cscbench.arrays import Array, Features, Floats, Ints
 from cscbench.data.audit.fields import dense_columns, first_rows, paired, ranks
 from cscbench.data.audit.identifiers import NAMED_AS_KEY
+from cscbench.data.findings import CHANCE
 from cscbench.data.table import Column
 
 _FEW_VALUES = 12
@@ -25,7 +26,7 @@ _PERIODS = 10
 _PERIOD = re.compile(r"(19|20)\d\d[-/ ]?(\d\d|M\d\d|[QH]\d|W\d\d)")
 _TIME_NAME = re.compile(
     r"(?i:(^|[\W_])(date|datetime|day|time|timestamp|week|month|quarter|year|period)($|[\W_]))"
-    r"|[a-z](Date|Time|Timestamp)$|_at$"
+    r"|[a-z](Date|Time|Timestamp)$|_at$|^(t|ts|dt|epoch)$"
 )
 _NAMED_AS_GROUP = re.compile(
     r"(?i)^(patient|subject|participant|person|speaker|customer|client|user|account|household)"
@@ -57,42 +58,65 @@ def find_leaks(
         return
     shuffled = np.random.default_rng(0).permutation(len(classes))  # ties get no order from the file
     mixed_classes, mixed_units = classes[shuffled], None if units is None else units[shuffled]
+    strong = []
     for position, values in dense_columns(X, _errors_of_constant(classes)):
         column = columns[position]
         if column.type == "words":
             continue
         rows = _Sorted(column, values[shuffled], mixed_classes, mixed_units, chance)
-        is_time = with_dates and is_time_column(column, values)
-        facts = rows.n_values, not np.isnan(values).any()
-        if is_time and (cause := _sorted_in_time(values) or rows.clusters()):
-            yield Leak("dates", column.name, cause, *facts)
+        is_complete = not np.isnan(values).any()
+        in_time = _in_time(column, values, rows) if with_dates else ""
+        # --time takes no column with gaps, and must leave some feature.
+        may_split = is_complete and len(columns) > 1
+        if in_time and (may_split or not rows.gives_class()):
+            yield Leak("dates", column.name, in_time, rows.n_values, is_complete)
         elif cause := rows.forms_groups():
-            yield Leak("groups", column.name, cause, *facts)
-        elif cause := rows.gives_class():
-            yield Leak("answer", column.name, cause, *facts)
+            yield Leak("groups", column.name, cause, rows.n_values, is_complete)
+        elif (cause := rows.gives_class()) and rows.doubt < CHANCE:
+            yield Leak("answer", column.name, cause, rows.n_values, is_complete)
+        elif rows.is_strong:
+            strong.append(Leak("answer", column.name, cause, rows.n_values, is_complete))
+    # Easy data, such as iris, has several strong features. One that stands alone needs less proof.
+    if len(strong) == 1 and strong[0].cause:
+        yield strong[0]
+
+
+def _in_time(column: Column, values: Floats, rows: "_Sorted") -> str:
+    if is_time_column(column, values):
+        if _is_sorted(values):
+            return "is a time by which the rows are sorted"
+        # A number that is only named as a time may be a month of the year, or a duration.
+        is_dated = column.type != "numeric" or np.fmin.reduce(values) > 1900
+        is_counted = rows.n_values > 31 and "time" not in column.name.lower()
+        if (is_dated or is_counted) and rows.clusters(0.05 if is_dated else 0.2):
+            return "is a time along which the classes cluster"
+        return ""
+    is_counter = not column.levels and (np.diff(values) > 0).all() and (values % 1 == 0).all()
+    if is_counter and rows.clusters(0.5):
+        return "rises from row to row as a time does, and the classes cluster along it"
+    return ""
 
 
 def is_time_column(column: Column, values: Floats) -> bool:
-    """Dates, periods such as 2024-03, and numbers that are named as times or written as days."""
+    """Dates, periods such as 2024-03, and numbers that are named or written as times."""
     if column.type != "numeric":
         return column.type == "date" or all(map(_PERIOD.fullmatch, column.levels or [""]))
     if _TIME_NAME.search(column.name):
         return True
-    days = values[~np.isnan(values)]
-    if not len(days) or days.min() < 1900_01_01 or days.max() > 2100_00_00:
+    known = values[~np.isnan(values)]
+    if not len(known) or known.min() < 1900_01_01 or NAMED_AS_KEY.search(column.name):
         return False
-    return bool(((days % 100 <= 31) & (days % 10_000 <= 12_31) & (days % 1 == 0)).all())
+    if known.max() < 2100_00_00:
+        return bool(((known % 100 <= 31) & (known % 10_000 <= 12_31) & (known % 1 == 0)).all())
+    # Seconds since 1970, or thousandths of them and so on, from 2001 to 2039.
+    seconds = known / 1000 ** ((np.log10(known.min()) - 9) // 3)
+    return bool(known.min() >= 1e9 and seconds.max() < 2.2e9 and np.ptp(seconds) > len(known))
 
 
-def _sorted_in_time(values: Floats) -> str:
+def _is_sorted(values: Floats) -> bool:
     steps = np.diff(values[~np.isnan(values)])
     rising, falling = int((steps > 0).sum()), int((steps < 0).sum())
-    is_sorted = rising + falling > 1 and min(rising, falling) == 0
-    return (
-        "is a time by which the rows are sorted"
-        if is_sorted and len(steps) >= _FEWEST_ROWS_IN_TIME
-        else ""
-    )
+    return len(steps) >= _FEWEST_ROWS_IN_TIME and rising + falling > 1 and not (rising and falling)
 
 
 def _errors_of_constant(classes: Ints) -> int:
@@ -155,7 +179,7 @@ class _Sorted:
         sizes = np.bincount(self._codes[1:][tied], minlength=self.n_values)
         recurring = np.count_nonzero(sizes)
         n_classes = np.count_nonzero(np.bincount(self._classes))
-        many = max(_FEW_VALUES if not self._is_key else 0, 2 * n_classes)
+        many = max(_FEW_VALUES if not self._is_key else 0, 2 * int(n_classes))
         if recurring <= many or sizes.max() > tied.sum() / 2:
             return ""
         is_code = not self._has_order or self._is_numbered
@@ -177,16 +201,11 @@ class _Sorted:
             "any two"
         )
 
-    def clusters(self) -> str:
-        """Near in time means alike in class, from row to row or from period to period."""
+    def clusters(self, least: float) -> bool:
+        """Near values go with a kappa of at ``least``, from row to row or within long periods."""
         known = ~np.isnan(self._values)
         if known.sum() < _FEWEST_ROWS_IN_TIME:
-            return ""
-        # A number that is only named as a time may be a month of the year, or a duration.
-        is_dated = self._column.type != "numeric" or self._values[0] > 1900
-        if not is_dated and (self.n_values <= 31 or "time" in self._column.name.lower()):
-            return ""
-        least = 0.05 if is_dated else 0.2
+            return False
         periods = np.searchsorted(self._codes, self._codes[known]) * _PERIODS // known.sum()
         classes = self._classes[known]
         if self._units is not None:
@@ -196,27 +215,35 @@ class _Sorted:
         pairs = (table * (table - 1)).sum() / max((table.sum(1) * (table.sum(1) - 1)).sum(), 1)
         usual = np.square(table.sum(axis=0) / table.sum()).sum()
         drifts = pairs - usual >= least * (1 - usual) and _p_value(table) < self._chance
-        if drifts or self._agreement(self._counts & self._is_known) >= least:
-            return "is a time along which the classes cluster"
-        return ""
+        return drifts or self._agreement(self._counts & self._is_known) >= least
+
+    @cached_property
+    def is_strong(self) -> bool:
+        return self._agreement(self._counts if self._has_order else self._is_tied) >= 0.5
 
     def gives_class(self) -> str:
-        """A rule on this column makes no error, or surely under a tenth of a constant guess's.
-        It finds the rare classes too."""
-        pairs = self._counts if self._has_order else self._is_tied
-        if self._agreement(pairs) < 0.5:
-            return ""
+        """A rule on this column finds every class, and seldom errs."""
         sizes = np.bincount(self._classes)
+        if not self.is_strong or sizes.max() < 2:
+            return ""
         found = np.bincount(self._classes[1:], self._agrees, len(sizes))
-        if sizes.max() < 2 or (found[sizes > 1] / (sizes[sizes > 1] - 1)).clip(max=1).mean() < 0.75:
+        if (found[sizes > 1] / (sizes[sizes > 1] - 1)).clip(max=1).mean() < 0.75:
             return ""
-        errors, usual = self._errors_of_best_rule(), _errors_of_constant(self._classes)
-        if errors >= usual or (errors and bdtr(errors, usual, 0.1) >= 0.05):
+        if self.doubt >= 0.05:
             return ""
-        return f"alone gives {{answer}} in {1 - errors / len(self._classes):.1%} of the rows"
+        return f"alone gives {{answer}} in {1 - self._errors / len(self._classes):.1%} of the rows"
 
-    def _errors_of_best_rule(self) -> int:
-        """One class for each value or, if they are many numbers, for each of a few ranges."""
+    @property
+    def doubt(self) -> float:
+        """The p-value for the best rule making a tenth of a constant guess's errors, or more."""
+        usual = _errors_of_constant(self._classes)
+        if self._errors >= usual:
+            return 1.0
+        return float(bdtr(self._errors, usual, 0.1)) if self._errors else 0.0
+
+    @cached_property
+    def _errors(self) -> int:
+        """Of the best rule: one class for each value or, among many numbers, for a few ranges."""
         codes, classes = self._codes, self._classes
         if self._has_order and self.n_values > _FEW_VALUES:
             return self._errors_of_best_ranges(int(classes.max()) + 3)

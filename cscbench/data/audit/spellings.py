@@ -19,7 +19,7 @@ _MOST_NOTES = 6
 
 def doubtful_classes(dataset: Dataset) -> Iterator[Finding]:
     """A wrong guess about these would count right answers as errors."""
-    if dataset.task != "multiclass" or dataset.costs is not None or dataset.ordered:
+    if len(dataset.answer_columns) != 1 or dataset.costs is not None or dataset.ordered:
         return
     target = dataset.answer_columns[0]
     # Case is no slip in a and A, or in hid and hId.
