@@ -20,7 +20,7 @@ from cscbench.data.libsvm import looks_like_libsvm, read_libsvm
 from cscbench.data.matlab import is_matlab, read_matlab
 from cscbench.data.schema import Schema
 from cscbench.data.table import CODED, Column, Style, Table, numbers_as_levels
-from cscbench.data.tabular.delimited import SEPARATORS, Block, Delimited, start_of
+from cscbench.data.tabular.delimited import SEPARATORS, Delimited, RowBatch, start_of
 from cscbench.data.tabular.field_numbers import numbers_among
 from cscbench.data.tabular.sheets import is_workbook, sheet_rows
 from cscbench.data.text import (
@@ -80,7 +80,7 @@ def read_table(
         return with_options(read_matlab(content, path, _is_labelled(options, schema)), options)
     if is_workbook(content):
         rows = sheet_rows(content, path, options, limits.DATA_BYTES, notes)
-        return _table_reader([Block.of(rows)], path, options, style, notes, schema).whole()
+        return _table_reader([RowBatch.of(rows)], path, options, style, notes, schema).whole()
     text = decode(content, path, notes, options.encoding, schema.style.encoding if schema else None)
     del content
     if not text or text.isspace():

@@ -167,9 +167,9 @@ def test_the_backtests_test_is_diebold_and_marianos():
     assert found.p == pytest.approx(expected)
 
 
-def test_a_file_in_time_order_that_is_split_at_random_gets_a_warning():
+def test_a_file_in_time_order_that_is_split_at_random_is_stopped():
     quick = ["run", "--algo", "constant", "--data", DATA, "--cost", "costs.yaml", "--repeats", 1]
-    assert "--time" in cli(*quick, "--jobs", 1).stderr
+    assert "--time" in refusal(*quick, "--jobs", 1)
     assert "--time" not in cli(*quick, "--jobs", 1, "--time", "day").stderr
 
 
@@ -304,7 +304,7 @@ def test_importance_finds_the_feature_that_matters(payments):
     payments.insert(1, "noise", noise)
     payments.insert(1, "signal", (payments["outcome"] == "fraud") + noise[::-1] / 2)
     payments.to_csv(DATA, index=False)
-    run(importance=True, repeats=2)
+    run(importance=True, repeats=2, accept="signal")
     [axes] = cscbench.plot("importance").axes
     bars = dict(zip((t.get_text() for t in axes.get_yticklabels()), axes.patches, strict=True))
     assert bars["signal"].get_width() > 10 * abs(bars["noise"].get_width())

@@ -9,7 +9,7 @@ import numpy as np
 
 from cscbench.arrays import Array
 from cscbench.data.table import counted
-from cscbench.data.tabular.delimited import Block, Row, row_text
+from cscbench.data.tabular.delimited import Row, RowBatch, row_text
 from cscbench.data.tabular.field_numbers import is_number, parse, split_unit
 from cscbench.data.tabular.header_evidence import is_blank, is_numeric
 from cscbench.data.tabular.layout import Decorations, Layout, reach
@@ -32,7 +32,7 @@ class RowFilter:
         self._header = [] if is_like_data else layout.header[: reach(layout.header)]
         self._skipped: dict[str, set[int]] = {}
 
-    def data(self, blocks: Iterable[Block]) -> Iterator[Block]:
+    def data(self, blocks: Iterable[RowBatch]) -> Iterator[RowBatch]:
         """Rows of exactly the header's length, in blocks of which none is empty."""
         last = None
         for block in map(self._data_of, blocks):
@@ -55,7 +55,7 @@ class RowFilter:
         self._skipped = {}
         return notes
 
-    def _data_of(self, block: Block) -> Block:
+    def _data_of(self, block: RowBatch) -> RowBatch:
         looks_odd = map(bool, map(self._odd_start(block.separator).match, block.texts))
         is_data = ~np.fromiter(looks_odd, bool, len(block.texts))
         is_data &= (block.widths == self._width) & (block.lines >= self._layout.first_line)
@@ -121,9 +121,9 @@ class RowFilter:
         )
 
 
-def _only(block: Block, is_kept: Array) -> Block:
+def _only(block: RowBatch, is_kept: Array) -> RowBatch:
     texts = list(compress(block.texts, is_kept.tolist()))
-    return Block(block.lines[is_kept], texts, block.widths[is_kept], block.separator)
+    return RowBatch(block.lines[is_kept], texts, block.widths[is_kept], block.separator)
 
 
 def _column(rows: list[Row], position: int) -> list[str]:

@@ -30,7 +30,7 @@ _CELL, _END = "\0", "\r"
 
 
 @dataclass(frozen=True)
-class Block:
+class RowBatch:
     """Some rows, each as its text."""
 
     lines: Ints  # where each starts
@@ -39,7 +39,7 @@ class Block:
     separator: str
 
     @classmethod
-    def of(cls, rows: Sequence[Row]) -> "Block":
+    def of(cls, rows: Sequence[Row]) -> "RowBatch":
         texts = [row_text(fields, ",") for _, fields in rows]
         numbers, widths = [line for line, _ in rows], [len(fields) for _, fields in rows]
         return cls(np.array(numbers, int), texts, np.array(widths, int), ",")
@@ -79,7 +79,7 @@ class Delimited:
         self.separator = _guess_separator(start) if separator is None else _named(separator)
         self._is_from_r, self._has_double_quotes = _is_from_r(start), '"' in start
 
-    def __iter__(self) -> Iterator[Block]:
+    def __iter__(self) -> Iterator[RowBatch]:
         line, rest = 1, ""
         for piece in filter(None, self._pieces):
             if line == 1 and not rest and self._names_separator:
@@ -128,7 +128,7 @@ class Delimited:
             outside = outside.replace(" \n", "\n").replace("\n ", "\n").lstrip(" ")
         return outside
 
-    def _block(self, outside: str, quoted: list[str], line: int) -> tuple[Block, str, int]:
+    def _block(self, outside: str, quoted: list[str], line: int) -> tuple[RowBatch, str, int]:
         """The whole rows, the start of one whose quote is still open, and that one's line."""
         separator = self.separator if self.separator.isascii() else "\x1f"  # pandas takes one byte
         bare = outside.replace(self.separator, separator).split("\n")
@@ -145,7 +145,7 @@ class Delimited:
         remedy = "Use fewer features."
         limits.check(widths.max(initial=0), limits.COLUMNS, "columns", self._path, remedy)
         rest = texts[-1].replace(separator, self.separator)
-        return Block(starts[:-1], texts[:-1], widths, separator), rest, int(starts[-1])
+        return RowBatch(starts[:-1], texts[:-1], widths, separator), rest, int(starts[-1])
 
     def _bad_quote(self, line: int) -> InputError:
         return InputError(

@@ -18,7 +18,7 @@ from cscbench.data.table import Style, Table
 from cscbench.data.tabular.column_names import name_columns
 from cscbench.data.tabular.column_types import ColumnReader
 from cscbench.data.tabular.data_rows import RowFilter
-from cscbench.data.tabular.delimited import Block, Row
+from cscbench.data.tabular.delimited import Row, RowBatch
 from cscbench.data.tabular.field_numbers import is_number
 from cscbench.data.tabular.layout import Decorations, find_layout, first_rows
 from cscbench.data.tabular.raw_column import RawColumn, spelt
@@ -35,7 +35,7 @@ class TableReader:
 
     def __init__(
         self,
-        blocks: Iterable[Block],
+        blocks: Iterable[RowBatch],
         path: str,
         options: ReadOptions,
         style: Style,
@@ -73,11 +73,11 @@ class TableReader:
         for block in self._data():
             yield self._table(self._columns(block))
 
-    def _data(self) -> Iterator[Block]:
+    def _data(self) -> Iterator[RowBatch]:
         return self._filter.data(self._blocks)
 
     def _sample(self, body: list[Row], names: list[str]) -> list[RawColumn]:
-        rows = dict(row for block in self._filter.data([Block.of(body)]) for row in block.rows())
+        rows = dict(row for block in self._filter.data([RowBatch.of(body)]) for row in block.rows())
         if not rows:
             raise InputError(f"{self._path}: there is a header, but no rows.")
         self._filter.take_notes()
@@ -86,7 +86,7 @@ class TableReader:
             RawColumn(spelt(name), i, cells[i], index, self._path) for i, name in enumerate(names)
         ]
 
-    def _columns(self, only: Block | None) -> list[RawColumn]:
+    def _columns(self, only: RowBatch | None) -> list[RawColumn]:
         """Of one block, or of all."""
         positions = {*self._names, *self._margins}
         columns = self._parsed([only] if only else self._data(), positions, self._plain)
@@ -97,7 +97,7 @@ class TableReader:
         return [columns[position] for position in self._names]
 
     def _parsed(
-        self, blocks: Iterable[Block], positions: set[int], plain: Mapping[int, list[str]]
+        self, blocks: Iterable[RowBatch], positions: set[int], plain: Mapping[int, list[str]]
     ) -> dict[int, RawColumn]:
         """pandas types the ``plain`` columns, given their words for a gap. Others are text."""
         parts, cells = [], 0
