@@ -112,6 +112,8 @@ def about_baselines(table: pd.DataFrame) -> Iterator[str]:
 
 def _untested(table: pd.DataFrame) -> Iterator[str]:
     rows = table[table["untested"] != ""].drop_duplicates(["dataset", "untested"])
+    # A scarce class has its own note, which also stands where there is no baseline.
+    rows = rows[rows["untested"].str.lower() != rows["warning"].str.lower()]
     yield from _with_datasets((f"No mark: {row.untested}", row) for row in rows.itertuples())
 
 
@@ -146,8 +148,7 @@ def about_synthetic_data(table: pd.DataFrame) -> Iterator[str]:
 
 def _about_the_inputs(table: pd.DataFrame) -> Iterator[str]:
     rows = list(table.drop_duplicates("dataset").itertuples())
-    said = {reason.lower() for reason in table["untested"]} | {""}
-    yield from _with_datasets((r.warning, r) for r in rows if r.warning.lower() not in said)
+    yield from _with_datasets((row.warning, row) for row in rows if row.warning)
     yield from _with_datasets((f"Cost: {row.cost_note}", row) for row in rows if row.cost_note)
     yield from about_synthetic_data(table)
     if has_tags(table):
