@@ -16,7 +16,7 @@ import pandas as pd
 from benchmarks.main_job import waited
 from benchmarks.measure import print_table, verdict
 from cscbench.experiment.cell import Outcome
-from cscbench.experiment.options import Experiment
+from cscbench.experiment.experiment import Experiment
 from cscbench.experiment.plan import cells_of, plan
 from cscbench.methods.multiclass.entries import ENTRIES
 from cscbench.store.database import open_store

@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 
 from cscbench.experiment.cell import Cell, Outcome
 from cscbench.experiment.evaluation import evaluate
-from cscbench.experiment.options import Experiment
+from cscbench.experiment.experiment import Experiment
 from cscbench.experiment.plan import cells_of, plan
 from cscbench.learners.svm import warm_up
 

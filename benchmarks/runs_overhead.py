@@ -19,7 +19,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.measure import finished, print_table, verdict
 from benchmarks.runs_support import COMMAND, new_store, scheduler_with
-from cscbench.experiment.options import Experiment
+from cscbench.experiment.experiment import Experiment
 from cscbench.experiment.plan import cells_of, plan
 from cscbench.runner.running import run_experiment
 

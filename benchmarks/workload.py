@@ -9,7 +9,7 @@ from statistics import median
 
 from benchmarks.measure import print_table, synthetic, timed, verdict
 from cscbench.experiment.evaluation import evaluate
-from cscbench.experiment.options import Experiment
+from cscbench.experiment.experiment import Experiment
 from cscbench.experiment.plan import cells_of, plan
 from cscbench.runner.workload import cell_seconds
 

@@ -13,8 +13,8 @@ from cscbench.costs.limits import Limits
 from cscbench.costs.loading import load_cost
 from cscbench.data.new_rows import OUTSIDE, read_new_rows
 from cscbench.errors import InputError, Unsuitable
-from cscbench.experiment.objects import stand_in, with_named_objects
-from cscbench.experiment.options import Experiment
+from cscbench.experiment.experiment import Experiment
+from cscbench.experiment.objects import as_text, with_named_objects
 from cscbench.experiment.tuning import OnProgress, no_progress
 from cscbench.frames import as_pandas
 from cscbench.inputs import as_files, note_inputs, noting_inputs
@@ -51,7 +51,7 @@ def fit(
     experiment = Experiment.from_options({**options, "baselines": False, "repeats": 1})
     if out is not None:
         named = [*experiment.data, *experiment.cost, *experiment.learner]
-        note_inputs(*as_files(map(stand_in, named + [choice.name for choice in experiment.algo])))
+        note_inputs(*as_files(map(as_text, named + [choice.name for choice in experiment.algo])))
         check_destination(_path(out), "model")
     model = fit_model(experiment, checked(options, FIT), on_progress)
     if out is not None:

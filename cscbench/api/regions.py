@@ -12,7 +12,7 @@ from cscbench.data.dataset import Dataset
 from cscbench.errors import InputError, listed, unknown_name
 from cscbench.experiment.cell import Cell, Trial
 from cscbench.experiment.contender import Contender
-from cscbench.experiment.options import Experiment
+from cscbench.experiment.experiment import Experiment
 from cscbench.experiment.plan import cells_of, plan
 from cscbench.experiment.training import train
 from cscbench.report.plots.regions import DecisionRegions, MethodRegions

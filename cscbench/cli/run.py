@@ -10,7 +10,7 @@ from cscbench.cli.terminal import emit, say
 from cscbench.options import RUN
 
 if TYPE_CHECKING:
-    from cscbench.experiment.options import Experiment
+    from cscbench.experiment.experiment import Experiment
 
 INTERRUPTED = 130
 

@@ -8,7 +8,7 @@ from typing import Any
 from cscbench.costs.readers.yaml_spec import beside
 from cscbench.data.yaml_document import Node, read_yaml
 from cscbench.errors import InputError, unknown_name
-from cscbench.experiment.options import Experiment
+from cscbench.experiment.experiment import Experiment
 from cscbench.experiment.plugins import code
 from cscbench.option_types import (
     INTEGER,

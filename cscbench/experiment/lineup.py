@@ -13,7 +13,7 @@ from cscbench.data.yaml_document import BOOLEANS
 from cscbench.errors import InputError, Unsuitable, suggestion, unknown_name
 from cscbench.experiment.contender import LEARNER, NO_LEARNER, Contender
 from cscbench.experiment.estimating import check_estimates
-from cscbench.experiment.options import Experiment, MethodChoice
+from cscbench.experiment.experiment import Experiment, MethodChoice
 from cscbench.experiment.plugins.learners import find_learner
 from cscbench.experiment.plugins.methods import PluginEntry, find_method
 from cscbench.extras import missing_extra

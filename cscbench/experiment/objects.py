@@ -106,7 +106,7 @@ def _is_method(model: Any) -> bool:
     return takes_costs or hasattr(model, "learner_role")
 
 
-def stand_in(value: Any) -> str:
+def as_text(value: Any) -> str:
     """As it is typed. What cannot be typed is put in angle brackets."""
     if isinstance(value, str | Path | Number | None):
         return str(value)

@@ -22,6 +22,7 @@ from cscbench.errors import InputError, Unsuitable
 from cscbench.experiment import policy
 from cscbench.experiment.cell import Cell, Problem, Trial
 from cscbench.experiment.contender import Contender
+from cscbench.experiment.experiment import Experiment, as_flags
 from cscbench.experiment.lineup import (
     check_installed,
     check_names,
@@ -29,7 +30,6 @@ from cscbench.experiment.lineup import (
     line_up,
     reason_to_skip,
 )
-from cscbench.experiment.options import Experiment, as_flags
 from cscbench.experiment.protocol import Protocol
 from cscbench.experiment.share_warnings import share_warnings
 from cscbench.experiment.splits import Split, SplitCache

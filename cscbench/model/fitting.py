@@ -15,7 +15,7 @@ from cscbench.data.schema import Schema
 from cscbench.errors import InputError, Unsuitable
 from cscbench.experiment import POLICY
 from cscbench.experiment.cell import Cell, Trial
-from cscbench.experiment.options import Experiment, as_flags
+from cscbench.experiment.experiment import Experiment, as_flags
 from cscbench.experiment.plan import cells_of, plan
 from cscbench.experiment.splits import with_all_rows
 from cscbench.experiment.training import Trained, collected_warnings, train

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cscbench.errors import InputError
 from cscbench.experiment.cell import Cell, Outcome
-from cscbench.experiment.options import Experiment, MethodChoice
+from cscbench.experiment.experiment import Experiment, MethodChoice
 from cscbench.experiment.plan import cells_of, plan
 from cscbench.reproduce.running import Reproducer
 from cscbench.reproduce.scores import KEY_LENGTH, ORACLE, Score, Scores

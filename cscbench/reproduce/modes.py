@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from cscbench.data import catalog
 from cscbench.errors import InputError, unknown_name
-from cscbench.experiment.options import MethodChoice
+from cscbench.experiment.experiment import MethodChoice
 from cscbench.extras import shipped
 from cscbench.reproduce import pages, quick
 from cscbench.reproduce.challenge import challenge

@@ -13,8 +13,8 @@ from cscbench.costs.loading import load_cost
 from cscbench.data import catalog
 from cscbench.data.files import name_of
 from cscbench.experiment.contender import Contender
+from cscbench.experiment.experiment import Experiment
 from cscbench.experiment.lineup import line_up
-from cscbench.experiment.options import Experiment
 
 OWN_COST = ""  # in a column's method: the one cost under which each data set runs it
 # Only the first kind of claim counts as a reproduction.

@@ -9,9 +9,9 @@ from cscbench.costs.loading import load_cost
 from cscbench.data import catalog
 from cscbench.data.yaml_document import Node, read_yaml
 from cscbench.errors import InputError, unknown_name
+from cscbench.experiment.experiment import Experiment
 from cscbench.experiment.experiment_file import FORMAT_VERSION, options_in
 from cscbench.experiment.lineup import check_names, check_parameters
-from cscbench.experiment.options import Experiment
 from cscbench.reproduce.claims_file import read_claims, read_share, read_tables, required
 from cscbench.reproduce.study import MethodKey, Run, Study
 

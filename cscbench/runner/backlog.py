@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from cscbench.experiment.cell import Cell, cell_key
 from cscbench.experiment.contender import Contender
 from cscbench.experiment.details import has_details
-from cscbench.experiment.options import Shard
+from cscbench.experiment.experiment import Shard
 from cscbench.experiment.plan import Block
 from cscbench.hashing import derive_seed
 from cscbench.store.cache_index import CacheIndex

@@ -12,7 +12,7 @@ from joblib import cpu_count
 
 from cscbench.errors import InputError
 from cscbench.experiment.cell import Cell, Outcome, title_of
-from cscbench.experiment.options import Experiment, Shard
+from cscbench.experiment.experiment import Experiment, Shard
 from cscbench.experiment.plan import Block, plan
 from cscbench.experiment.plugins.methods import PluginEntry
 from cscbench.extras import missing_extra

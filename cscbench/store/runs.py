@@ -13,7 +13,7 @@ import yaml
 
 from cscbench.errors import InputError
 from cscbench.experiment import IMPORTED
-from cscbench.experiment.options import Experiment, as_flags
+from cscbench.experiment.experiment import Experiment, as_flags
 from cscbench.options import LIMITS, RUN, SPLITS
 from cscbench.store.database import open_store
 

@@ -16,8 +16,8 @@ from cscbench.data.dataset import NamedFrame
 from cscbench.experiment import IMPORTED
 from cscbench.experiment.cell import Cell, Outcome, Problem, Trial, cell_key
 from cscbench.experiment.contender import Contender
-from cscbench.experiment.objects import stand_in
-from cscbench.experiment.options import Experiment
+from cscbench.experiment.experiment import Experiment
+from cscbench.experiment.objects import as_text
 from cscbench.experiment.plan import Block
 from cscbench.experiment.versions import installed_versions
 from cscbench.hashing import digest
@@ -227,7 +227,7 @@ def _description(options: Any, versions: dict[str, str]) -> dict[str, str]:
 
 def _as_json(value: Any) -> Any:
     if isinstance(value, NamedFrame | CostSpec) or hasattr(value, "fit"):
-        return stand_in(value)
+        return as_text(value)
     if is_dataclass(value) and not isinstance(value, type):
         return {field.name: getattr(value, field.name) for field in fields(value)}
     if isinstance(value, Path):

@@ -13,7 +13,7 @@ from cscbench.data import catalog
 from cscbench.data.audit.auditing import audited
 from cscbench.data.dataset import NamedFrame
 from cscbench.data.loading import load_dataset
-from cscbench.experiment.options import Experiment
+from cscbench.experiment.experiment import Experiment
 from cscbench.experiment.plan import cells_of, plan
 from cscbench.experiment.splits import held_out, inner_parts
 from cscbench.extras import shipped

@@ -12,7 +12,7 @@ from scipy import stats
 import cscbench
 from cscbench.analysis import paired
 from cscbench.experiment import BACKTESTS
-from cscbench.experiment.options import Experiment
+from cscbench.experiment.experiment import Experiment
 from cscbench.experiment.plan import cells_of, plan
 from cscbench.experiment.splits import inner_parts
 from cscbench.experiment.training import train

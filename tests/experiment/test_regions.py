@@ -5,7 +5,7 @@ import pytest
 
 import cscbench
 from cscbench.api.regions import decision_regions
-from cscbench.experiment.options import Experiment
+from cscbench.experiment.experiment import Experiment
 from tests.support import refusal
 
 BIRD_FLU = {"algo": "abod", "cost": "bird-flu", "tune": False}

@@ -21,7 +21,7 @@ from cscbench.cli import progress
 from cscbench.experiment import plan as planning
 from cscbench.experiment import splits
 from cscbench.experiment.cell import Cell, Outcome, Trial
-from cscbench.experiment.options import Experiment
+from cscbench.experiment.experiment import Experiment
 from cscbench.experiment.plan import cells_of, plan
 from cscbench.runner import executor, memory, running
 from cscbench.runner.backlog import split_by_split

@@ -12,7 +12,7 @@ from sklearn import metrics
 import cscbench
 from cscbench.costs.criteria import Criterion
 from cscbench.data.loading import load_dataset
-from cscbench.experiment.options import Experiment
+from cscbench.experiment.experiment import Experiment
 from cscbench.experiment.plan import cells_of, plan
 from cscbench.experiment.splits import with_share_of_rows
 from tests import tutorials

@@ -10,7 +10,7 @@ from sklearn.model_selection import cross_val_predict
 
 import cscbench
 from cscbench.experiment.evaluation import evaluate
-from cscbench.experiment.options import Experiment
+from cscbench.experiment.experiment import Experiment
 from cscbench.experiment.plan import cells_of, plan
 from cscbench.experiment.splits import inner_parts
 from cscbench.experiment.training import train

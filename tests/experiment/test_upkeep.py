@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 import cscbench
 from cscbench.cli import main
-from cscbench.experiment.options import Experiment
+from cscbench.experiment.experiment import Experiment
 from cscbench.runner.running import run_experiment
 from cscbench.store.forgetting import forget_cells
 from cscbench.store.merging import merge_stores

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from cscbench.experiment.options import Experiment
+from cscbench.experiment.experiment import Experiment
 from cscbench.experiment.plan import cells_of, plan
 from tests.support import cli, cli_json, refusal
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from cscbench.costs.limits import Limits
 from cscbench.errors import InputError, unknown_name
-from cscbench.experiment.objects import as_method, stand_in, with_named_objects
+from cscbench.experiment.objects import as_method, as_text, with_named_objects
 from cscbench.experiment.protocol import Protocol
 from cscbench.option_types import Values, as_list, checked, given, is_estimator
 from cscbench.options import DEFAULT_BACKTESTS, GIVEN, RUN, RunOptions, with_reading
@@ -103,8 +103,8 @@ def as_flags(options: Mapping[str, Any]) -> Iterator[str]:
 
     def typed(value: Any) -> str:
         if not isinstance(value, list | tuple):
-            return stand_in(value)
-        return ",".join(stand_in(item).replace(",", "\\,") for item in value)
+            return as_text(value)
+        return ",".join(as_text(item).replace(",", "\\,") for item in value)
 
     for name, value in options.items():
         flag = name.replace("_", "-")
