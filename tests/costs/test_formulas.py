@@ -184,7 +184,7 @@ def test_a_missing_value_is_never_imputed_in_a_cost():
 
 def test_a_formula_may_use_a_dropped_column_but_not_the_target():
     run = payments(range(20))
-    cli(*run, "--cost", spec("amount"), "--drop", "amount")
+    cli(*run, "--cost", spec("amount"), "--drop", "amount", "--accept", "x")
     predictions = cscbench.export("results/runs.sqlite", "predictions")
     missed = predictions.query("truth == 'fraud' and prediction == 'pass'")
     assert missed["paid"].tolist() == missed["row"].tolist() != []

@@ -41,8 +41,8 @@ def test_a_column_that_is_always_the_cheapest_is_refused():
 )
 def test_any_feature_that_determines_the_choice_is_named(telling):
     write(outcome=telling, x=X + NOISE, count=RNG.integers(9, size=120), a=X, b=-X, z=NOISE)
-    notes = cli(*RUN.split(), "--cost-columns", "a,b").stderr
-    assert "can be read off 'outcome'." in notes
+    message = refusal(*RUN.split(), "--cost-columns", "a,b")
+    assert "'outcome' alone gives the cheapest choice" in message
 
 
 def test_auto_expects_no_negative_cost_where_there_is_none():
