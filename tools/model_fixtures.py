@@ -48,7 +48,8 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "multiclass-abod.limits": {"cost": "decisions.yaml", "capacity": "check=0.3"},
     "multiclass-abod.forest": {"learner": "forest"},
     "multiclass-abod.forest-sparse": _SPARSE | {"learner": "forest"},
-    "multiclass-abod.words": _WORDS,
+    "multiclass-abod.words": _WORDS,  # as wide categories
+    "multiclass-abod.text": _WORDS | {"data": "synthetic-notes.csv", "text": "note"},
     **{f"multiclass-abod.{n}": {"learner": n} for n in ("ridge", "naive-bayes", "svm")},
     **{f"multiclass-regression.{n}": {"learner": n} for n in ("gbdt", "cart", "logistic")},
     "multiclass-threshold.gbdt": {"learner": "gbdt"},
@@ -75,7 +76,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
 
 # What these have in format 1, others have in the later formats.
 _FORMAT_1_ONLY = {
-    *(f"multilabel-pcc.{name}" for name in ("accuracy", "hamming", "rank", "subset", "cart")),
+    *(f"multilabel-pcc.{name}" for name in ("accuracy", "hamming", "rank", "subset")),
     *(f"multiclass-abod.{name}" for name in ("libsvm", "forest")),
     *("multiclass-auto.per-example", "multiclass-threshold.gbdt"),
     *("multilabel-auto.second", "multilabel-clems.shared"),
