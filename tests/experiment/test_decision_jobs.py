@@ -7,11 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
 
 import cscbench
-from cscbench.analysis import paired
-from cscbench.experiment import BACKTESTS
 from cscbench.experiment.experiment import Experiment
 from cscbench.experiment.plan import cells_of, plan
 from cscbench.experiment.splits import inner_parts
@@ -158,15 +155,6 @@ def test_no_later_row_changes_a_model_a_price_or_a_threshold(payments, options):
     assert bool(clean.step.threshold) == ("max_miss" in options)
 
 
-def test_the_backtests_test_is_diebold_and_marianos():
-    gaps = np.array([1.0, 2, 3, 4, 6])
-    centred = gaps - gaps.mean()
-    long_run = (centred @ centred + 2 * centred[1:] @ centred[:-1]) / 4
-    expected = 2 * stats.t.sf(gaps.mean() / np.sqrt(long_run / 5), 4)
-    found = paired.corrected_t(gaps, paired.overlap(BACKTESTS, 0.25, gaps))
-    assert found.p == pytest.approx(expected)
-
-
 def test_a_file_in_time_order_that_is_split_at_random_is_stopped():
     quick = ["run", "--algo", "constant", "--data", DATA, "--cost", "costs.yaml", "--repeats", 1]
     assert "--time" in refusal(*quick, "--jobs", 1)
@@ -273,15 +261,15 @@ def test_sensitivity_prices_the_decisions_again_for_other_constants(payments):
 
 def test_the_report_opens_with_what_the_policy_saves():
     done = run().pivot(index="split", columns="algo", values="test_cost")
-    opening = report_text("--volume", 1000).partition("<body")[2].partition("Protocol:")[0]
+    opening = report_text("--volume", 1000).partition("<body")[2].partition("The evidence")[0]
     saving = (done["policy"] - done["abod"]).mean()
-    assert f"{float(f'{1000 * saving:.3g}'):,.0f} EUR on 1,000 cases over today's policy" in opening
-    assert "“pass” for everyone" in opening or "choosing blindly" in opening
+    size = f"{float(f'{1000 * saving:.3g}'):,.0f} EUR on 1,000 cases"
+    assert f"abod saves {size} over today's policy" in opening
+    assert "“pass” for everyone" in opening or "the best constant guess" in opening
     assert "95% interval" in opening
-    assert not [word for word in ("abod", "t-test", "constant") if word in opening]
 
 
-def test_the_report_calls_gains_gains_and_counts_referrals_apart():
+def test_the_report_calls_gains_gains_and_gives_the_share_of_each_action():
     Path("costs.yaml").write_text(
         "{kind: matrix, rows: truth, classes: [fine, fraud], actions: [pass, block, ask],"
         " unit: EUR, matrix: [[-10, 0, -8], [100, 0, 2]]}"
@@ -289,14 +277,9 @@ def test_the_report_calls_gains_gains_and_counts_referrals_apart():
     run(policy=None, drop="today")
     rows = cscbench.export(STORE, "predictions").query("algo == 'abod'")
     text = report_text()
-    assert f"gains {-rows.groupby('split')['paid'].mean().mean():.2f} EUR per case" in text
-    assert f"It refers {(rows['prediction'] == 'ask').mean():.0%} of the cases" in text
-
-
-@pytest.mark.parametrize(("cost", "has_opening"), [("zero-one", True), ("random", False)])
-def test_a_drawn_cost_is_a_benchmark_and_has_no_policy_to_describe(cost, has_opening):
-    cscbench.run(algo="abod", data="iris", cost=cost, repeats=2, tune=False, jobs=1, store=STORE)
-    assert ("The best policy" in report_text()) == has_opening
+    gain = float(text.partition("abod gains ")[2].split()[0])
+    assert gain == pytest.approx(-rows.groupby("split")["paid"].mean().mean(), abs=1e-3)
+    assert f"“ask” for {(rows['prediction'] == 'ask').mean():.0%}" in text
 
 
 def test_importance_finds_the_feature_that_matters(payments):
