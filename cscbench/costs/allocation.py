@@ -76,7 +76,7 @@ def _gains(regrets: Floats, resources: Resources) -> tuple[Ints, Ints, Floats]:
 
 def _solve(gains: Floats, sizes: Floats, use: Floats, room: Floats) -> tuple[Ints, Floats]:
     """Each row's column of ``gains``, or -1 for none, and each resource's price."""
-    unit, taken = gains.max() or 1.0, np.full(len(gains), -1)
+    unit, taken = gains.max(initial=0) or 1.0, np.full(len(gains), -1)
     # Equal rows are served in a shuffled order, since a file may be sorted by class.
     rows = np.random.default_rng(0).permutation(len(gains))
     rows = rows[gains[rows].any(axis=1)]

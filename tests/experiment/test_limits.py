@@ -134,3 +134,11 @@ def test_rows_that_tie_share_the_capacity_one_at_a_time(learner):
     is_checked = cscbench.predict(model, new, one_at_a_time=True)["prediction"] == "check"
     assert is_checked.mean() == pytest.approx(0.1, abs=0.025)
     assert new["x"][is_checked].mean() > 0.9
+
+
+def test_a_capacity_of_all_rows_or_none_has_a_price_too():
+    rows = payments(100)
+    free = cscbench.predict(fit(rows), rows)["prediction"].tolist()
+    for share, expected in ((1, free), (0, ["pass"] * 100)):
+        decided = cscbench.predict(fit(rows, capacity={"check": share}), rows, one_at_a_time=True)
+        assert decided["prediction"].tolist() == expected
