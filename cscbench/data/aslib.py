@@ -157,7 +157,7 @@ def _runs(
         raise InputError(f"{table.path}: no run has the runstatus 'ok'. Mark those that finished.")
     _check_not_negative(table, measure, values.where(is_ok).to_numpy())
     node = _first(description, "algorithm_cutoff_time")
-    if node.content in _NOT_SET:
+    if node.text() == "?":
         cutoff = _Cutoff(np.inf, PENALTY * values.max())
         basis = "ten times the longest run, as there is no cutoff"
     elif node.number() > 0:

@@ -116,8 +116,11 @@ def read_yaml(path: Path) -> Node:
         where = f"{path}, line {mark.line + 1}" if mark else str(path)
         problem = getattr(error, "problem", None) or getattr(error, "reason", "unreadable")
         advice = "Check brackets and quotes, and indent with spaces, not tabs."
-        if mark and re.search("`[^`]+`", "".join(text.splitlines()[mark.line : mark.line + 1])):
+        line = "".join(text.splitlines()[mark.line : mark.line + 1]) if mark else ""
+        if re.search("`[^`]+`", line):
             advice = "Put double quotes round a formula that has backticks."
+        elif line.rstrip().endswith(": ?"):
+            advice = "Write '?' in quotes."
         raise InputError(f"{where}: this is not valid YAML ({problem}). {advice}") from None
 
 

@@ -140,6 +140,8 @@ def test_default_steps_and_presolved_instances(default, features, cost_of_y):
     [
         ("description.txt", "\n- false", " []", "'maximize:' is empty"),
         ("description.txt", "time: 10", "time: 0", "the cutoff must be above 0"),
+        ("description.txt", "time: 10", "time:", "a value is missing"),
+        ("description.txt", "time: 10", "time: ?", "Write '?' in quotes"),
         ("description.txt", "type: runtime", "type: time", "unknown type 'time'"),
         ("algorithm_runs.arff", "d,1,x,9", "d,1,x,-9", "line 8: score is a time below 0"),
         ("algorithm_runs.arff", "d,1,x,9", "d,1,?,9", "line 8: algorithm is missing"),
