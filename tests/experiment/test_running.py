@@ -250,7 +250,7 @@ def test_flags_add_to_a_files_parameters_and_replace_its_protocol():
     [
         {"learner": 3},
         {"param": "C=1"},
-        {"target": 2},
+        {"target": ["a", "b"]},
         {"test_size": "0.3"},
         {"cost": 3},
         {"data": 3},
