@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -15,6 +15,7 @@ from cscbench.costs.advice import names_in
 from cscbench.costs.costs import Costs
 from cscbench.costs.criteria import Criterion, as_criterion
 from cscbench.costs.experts import UNITS_DIFFER, scale_warning
+from cscbench.costs.formulas import Formulas
 from cscbench.costs.gains import check_direction
 from cscbench.costs.label_prices import has_prices, priced_hamming
 from cscbench.costs.objective import MulticlassObjective, MultilabelObjective, Objective
@@ -137,6 +138,21 @@ def resolve(spec: CostSpec, classes: Classes) -> tuple[Costs, str]:
         _check_size(spec, costs.matrix)
         costs = costs.with_right_actions(costs.matrix)
     return replace(costs, unit=spec.unit, expert_weights=spec.expert_weights), explanation
+
+
+def costs_from_json(fields: Mapping[str, Any], classes: Sequence[str]) -> Costs:
+    """As a model or a store has saved them."""
+    return Costs(
+        tuple(classes),
+        tuple(fields["actions"]),
+        None if fields["matrix"] is None else np.array(fields["matrix"]),
+        Formulas(**fields["formulas"]) if "formulas" in fields else None,
+        fields.get("unit", ""),
+        {name: np.array(matrix) for name, matrix in fields["experts"].items()},
+        fields["expert_weights"],
+        fields.get("answers", ())[: len(classes)],
+        fields.get("test_weights", ()),
+    )
 
 
 def criterion_for(

@@ -7,8 +7,6 @@ from typing import Any, Self
 import numpy as np
 
 from cscbench.arrays import Floats, Ints
-from cscbench.costs.formulas import Formulas, Origin
-from cscbench.data.table import Table
 from cscbench.errors import listed
 
 
@@ -17,13 +15,14 @@ class Costs:
     """A (classes, actions) matrix for each row, with rows = truth.
 
     It is one fixed ``matrix``, or ``formulas`` give it. With neither, the data holds each row's
-    costs, and only those of its true class are known. Models and stores save ``to_json()``.
+    costs, and only those of its true class are known. Models and stores save ``to_json()``,
+    which ``binding.costs_from_json`` reads.
     """
 
     classes: Any  # names, in a tuple; an estimator has its labels, in an array
     actions: Any  # the classes and then any further actions, or else actions that are no classes
     matrix: Floats | None = None
-    formulas: Formulas | None = None
+    formulas: Any = None  # ``Formulas``, which read tables, so estimators do not import them
     unit: str = ""
     experts: Mapping[str, Floats] = field(default_factory=dict)
     expert_weights: Mapping[str, float] = field(default_factory=dict)
@@ -60,10 +59,9 @@ class Costs:
         return replace(self, cheapest_actions=matrix.argmin(axis=1).tolist())
 
     def matrices(
-        self, rows: Table | None, source: str, known: Collection[str] = (), origin: Origin = "new"
+        self, rows: Any, source: str, known: Collection[str] = (), origin: str = "new"
     ) -> Floats:
         """(N, K, A), from the formulas. The arguments are as for ``Formulas.matrices``."""
-        assert self.formulas is not None
         return self.formulas.matrices(rows, self.classes, self.actions, source, known, origin)
 
     def with_matrix(self, matrix: Any) -> Self:
@@ -123,20 +121,6 @@ class Costs:
             "experts": {name: matrix.tolist() for name, matrix in self.experts.items()},
             "expert_weights": dict(self.expert_weights),
         }
-
-    @classmethod
-    def from_json(cls, fields: Mapping[str, Any], classes: Sequence[str]) -> Self:
-        return cls(
-            tuple(classes),
-            tuple(fields["actions"]),
-            None if fields["matrix"] is None else np.array(fields["matrix"]),
-            Formulas(**fields["formulas"]) if "formulas" in fields else None,
-            fields.get("unit", ""),
-            {name: np.array(matrix) for name, matrix in fields["experts"].items()},
-            fields["expert_weights"],
-            fields.get("answers", ())[: len(classes)],
-            fields.get("test_weights", ()),
-        )
 
 
 def class_mean_costs(matrices: Floats, y: Ints) -> Floats:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from cscbench.arrays import Estimator
-from cscbench.costs.costs import Costs
+from cscbench.costs.binding import costs_from_json
 from cscbench.costs.decision_step import DecisionStep
 from cscbench.data.dataset import Task
 from cscbench.data.encoding import FeatureEncoder
@@ -41,7 +41,7 @@ class Card:
     @cached_property
     def decision_step(self) -> DecisionStep:
         assert self.decision is not None
-        costs = Costs.from_json(self.cost_definition, self.classes)
+        costs = costs_from_json(self.cost_definition, self.classes)
         return DecisionStep.from_json(self.decision, costs)
 
     @property

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cscbench.arrays import Array, Floats, Ints
+from cscbench.costs.binding import costs_from_json
 from cscbench.costs.costs import Costs
 from cscbench.data.table import Column, Table
 from cscbench.store.database import unpack
@@ -63,7 +64,7 @@ class Outputs:
 
     def costs(self, dataset: str, draw: str) -> Costs:
         """Of a multiclass trial."""
-        return Costs.from_json(self.cost_definition(draw), self.data(dataset).classes)
+        return costs_from_json(self.cost_definition(draw), self.data(dataset).classes)
 
     def cost_definition(self, draw: str) -> dict[str, Any]:
         return json.loads(*self._row("definition", "draws", draw))

@@ -72,8 +72,11 @@ def test_pieces_give_what_the_whole_file_gives(model, content, shorten):
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_limits_still_hold_for_the_file_as_one_batch(algo, options, encoding, shorten):
-    NEW.to_csv("new.csv", index=False, encoding=encoding)
-    cscbench.fit(algo=algo, data=ROWS, out="m.model", **JOB, **options)
+    # A share can be estimated only with a feature that tells the classes apart.
+    score = np.random.default_rng(0).normal(3 * (ROWS["outcome"] == "fraud"))
+    NEW.assign(score=score).to_csv("new.csv", index=False, encoding=encoding)
+    rows = ROWS.assign(score=score)[["score", *ROWS]]
+    cscbench.fit(algo=algo, data=rows, out="m.model", **JOB, **options)
     whole = cscbench.predict("m.model", "new.csv")
     shorten()
     cli("predict", "m.model", "new.csv", "--out", "out.csv")
