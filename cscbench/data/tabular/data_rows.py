@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
-from itertools import compress
+from itertools import compress, filterfalse
 
 import numpy as np
 
@@ -60,9 +60,7 @@ class RowFilter:
         is_data = ~np.fromiter(looks_odd, bool, len(block.texts))
         is_data &= (block.widths == self._width) & (block.lines >= self._layout.first_line)
         texts = list(block.texts)
-        for row in np.flatnonzero(~is_data).tolist():
-            if not texts[row].strip(block.separator):  # a saved sheet may have a million
-                continue
+        for row in filterfalse(block.is_bare, np.flatnonzero(~is_data).tolist()):
             fields = block.fields(row)
             is_data[row] = self._is_data(int(block.lines[row]), fields)
             if is_data[row] and len(fields) != self._width:  # only empty fields come or go

@@ -31,7 +31,7 @@ _CELL, _END = "\0", "\r"
 
 @dataclass(frozen=True)
 class RowBatch:
-    """Some rows, each as its text."""
+    """A block of rows, each as its text."""
 
     lines: Ints  # where each starts
     texts: list[str]
@@ -49,10 +49,14 @@ class RowBatch:
         reader = csv.reader([self.texts[row]], delimiter=self.separator, skipinitialspace=True)
         return next(reader)
 
+    def is_bare(self, row: int) -> bool:
+        """Whether it has only separators. A saved sheet may have a million such rows."""
+        return not self.texts[row].strip(self.separator)
+
     def rows(self) -> Iterator[Row]:
         """Those that are not empty."""
         for row, line in enumerate(self.lines.tolist()):
-            if any(map(str.strip, fields := self.fields(row))):
+            if not self.is_bare(row) and any(map(str.strip, fields := self.fields(row))):
                 yield line, fields
 
 
