@@ -68,8 +68,8 @@ class StoppedByFindings(InputError):
 def stop_for(heading: str, findings: Sequence[Finding], given: ReadOptions) -> StoppedByFindings:
     lines = [f"{heading} {findings[0].text}"]
     if len(findings) > 1:
-        names = listed(dict.fromkeys(one.column for one in findings if one.column))
-        lines = [f"{heading} Check {names}:", *(f"- {one.text}" for one in findings[:_MOST_SHOWN])]
+        about = listed(dict.fromkeys(one.column for one in findings if one.column))
+        lines = [f"{heading} Check {about}:", *(f"- {one.text}" for one in findings[:_MOST_SHOWN])]
     if len(findings) > _MOST_SHOWN:
         lines.append(f"- And {len(findings) - _MOST_SHOWN:,} more.")
     options: dict[str, list[str]] = {}

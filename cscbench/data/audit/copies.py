@@ -105,7 +105,7 @@ def _too_frequent(X: Features, columns: Sequence[Column], cells: Ints, classes: 
     return apart
 
 
-def _equal_pairs(codes: Ints, classes: Ints) -> tuple[Floats, float]:
+def _equal_pairs(codes: Ints, classes: Ints) -> tuple[Array, float]:
     """How many pairs of rows share a code: within each class, and between classes."""
     width = int(classes.max()) + 1
     keys, counts = np.unique(codes.astype(np.int64) * width + classes, return_counts=True)
