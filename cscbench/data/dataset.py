@@ -59,7 +59,6 @@ class Dataset:
     folds_are_pinned: bool = False  # by the catalog, so they are no part of the fingerprint
     group_column: str | None = None
     time_column: str | None = None
-    harmless_columns: tuple[str, ...] = ()  # those that the catalog accepts
     splits_copies: bool = False  # as the catalog's papers did
     audit: Audit = field(default_factory=Audit)
     copies: Ints | None = None  # (N,) rows that are copies of each other share a number

@@ -59,7 +59,6 @@ def load_dataset(
         ordered=ordered,
         synthetic=entry.synthetic,
         folds_are_pinned=not options.fold_column,
-        harmless_columns=entry.options.accept if merged.target == entry.options.target else (),
         splits_copies=entry.splits_copies,
     )
 

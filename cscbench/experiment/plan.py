@@ -74,7 +74,7 @@ def plan(experiment: Experiment, is_scored: bool = True, is_run: bool = True) ->
         if problem.cost_explanation and spec.kind not in ("random", "columns"):
             explained[problem.cost_name, problem.cost_explanation].append(dataset.name)
     if is_run:
-        _stop_for_findings([dataset for dataset, _, _ in pairs], experiment.reading)
+        _stop_for_findings([dataset for dataset, _, _ in pairs], experiment)
     for (cost, explanation), names in explained.items():
         log.warning("%s under %s: %s.", ", ".join(dict.fromkeys(names)), cost, explanation)
     return list(blocks.values())
@@ -129,10 +129,11 @@ def _data_and_costs(
                 yield with_imbalance(dataset, ratio), f"{described} --imbalance {ratio:g}", spec
 
 
-def _stop_for_findings(datasets: Sequence[Dataset], options: ReadOptions) -> None:
-    check_accepted(datasets, options.accept)
-    if doubted := [dataset for dataset in dict.fromkeys(datasets) if dataset.audit.findings]:
-        raise stop_of(doubted, options)
+def _stop_for_findings(datasets: Sequence[Dataset], experiment: Experiment) -> None:
+    check_accepted(datasets, experiment.reading.accept)
+    if any(dataset.audit.findings for dataset in datasets):
+        allows_time = experiment.folds is None and experiment.test_size is None
+        raise stop_of(datasets, experiment.reading, allows_time)
 
 
 def _specs(experiment: Experiment) -> list[CostSpec]:

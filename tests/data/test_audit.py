@@ -229,6 +229,7 @@ DAYS = pd.Timestamp("2024-01-01") + pd.to_timedelta(ROWS, "D")
 def test_a_time_that_orders_the_rows_or_the_classes(name, values):
     frame = noise().assign(**{name: values})
     assert choices(frame) == choices(frame[::-1]) == {name: "time"}
+    assert choices(frame.iloc[np.r_[1:300, 0]]) == {name: "time"} or frame[name].nunique() < 50
     assert not choices(frame, time=name)
     assert not choices(frame.iloc[SHUFFLED])
     clustered = frame.assign(y=flipped(by(ROWS // 45), 0.15))
@@ -307,6 +308,13 @@ def test_all_findings_come_in_one_message_whose_command_goes_on():
     assert [one["column"] for one in found["findings"]] == ["sent", "ward", "days late"]
     with pytest.raises(cscbench.InputError, match=r"'sent', 'ward', 'days late'"):
         cscbench.fit(algo="abod", cost="zero-one", data="d.csv", target="y")
+    noise().to_csv("e.csv", index=False)
+    with_another = cli(*RUN, "--data", "d.csv,e.csv", *flags, exit_code=2).stderr
+    assert "Run it on its own" in with_another
+    assert "To go on" not in with_another
+    noise().assign(sent=DAYS).to_csv("e.csv", index=False)
+    with_folds = cli(*RUN, "--data", "e.csv", "--target", "y", "--folds", 3, exit_code=2).stderr
+    assert with_folds.endswith("--folds 3 --drop sent\n")
     misspelt = cli(*RUN, "--data", "d.csv", *flags, "--accept", "wart", exit_code=2).stderr
     assert "Did you mean 'ward'?" in misspelt
 
@@ -339,8 +347,7 @@ def test_bundled_files_run_by_path_and_keep_their_splits_by_name(name):
 
 
 @pytest.mark.full
-def test_the_catalog_declares_all_that_the_audit_finds(shared, monkeypatch):
-    monkeypatch.setenv("CSCBENCH_DATA", str(shared / "datasets"))
+def test_the_catalog_declares_all_that_the_audit_finds(mirror):
     for name in catalog.entries().keys() - {"kdd99"}:
         dataset = load_dataset(name)
         found = audited(dataset)

@@ -38,7 +38,7 @@ def audited(dataset: Dataset, accepted: Collection[str] = (), is_given: bool = F
     is done to the training rows.
     """
     accepted = tuple(name for name in dict.fromkeys(accepted) if name in dataset.file_columns)
-    exempt = {*accepted, *dataset.harmless_columns}
+    exempt = set(accepted)
     copies, is_lone = _own_copies(dataset), len(dataset.columns) == 1
     identifiers = _identifiers(dataset, copies, exempt)
     notes, findings = list(_notes_on_identifiers(dataset, identifiers)), []
@@ -79,11 +79,22 @@ def check_accepted(datasets: Sequence[Dataset], accepted: Sequence[str]) -> None
             raise unknown_name("column", name, known, "--accept")
 
 
-def stop_of(datasets: Sequence[Dataset], options: ReadOptions) -> StoppedByFindings:
-    """For the findings of these data sets."""
-    names = ", ".join(dict.fromkeys(dataset.name for dataset in datasets))
-    findings = list(dict.fromkeys(one for data in datasets for one in data.audit.findings))
+def stop_of(
+    datasets: Sequence[Dataset], options: ReadOptions, allows_time: bool = True
+) -> StoppedByFindings:
+    """For all that was found in these data sets, which share their options."""
+    doubted = [dataset for dataset in datasets if dataset.audit.findings]
+    findings = list(dict.fromkeys(one for dataset in doubted for one in dataset.audit.findings))
+    if not allows_time:
+        findings = [
+            replace(one, option="drop") if one.option == "time" else one for one in findings
+        ]
+    names = ", ".join(dict.fromkeys(dataset.name for dataset in doubted))
     heading = f"{names}: scores on this data could mislead."
+    named = {one.column for one in findings if one.column and one.option != "accept"}
+    if not all(named <= set(dataset.file_columns) for dataset in datasets):
+        heading += " Run it on its own, since other data sets lack its columns."
+        findings = [replace(one, option=None) for one in findings]
     return stop_for(heading, findings, options)
 
 

@@ -116,7 +116,9 @@ def is_time_column(column: Column, values: Floats) -> bool:
 def _is_sorted(values: Floats) -> bool:
     steps = np.diff(values[~np.isnan(values)])
     rising, falling = int((steps > 0).sum()), int((steps < 0).sum())
-    return len(steps) >= _FEWEST_ROWS_IN_TIME and rising + falling > 1 and not (rising and falling)
+    if len(steps) < _FEWEST_ROWS_IN_TIME or rising + falling < 2:
+        return False
+    return min(rising, falling) <= (rising + falling) / 50  # a few rows may have come late
 
 
 def _errors_of_constant(classes: Ints) -> int:
