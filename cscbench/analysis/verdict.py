@@ -118,8 +118,8 @@ class _Pair:
         name = "cost" if self.metric in OF_COST else self.metric
         sides = []
         for one, places in ((self.series, self.mine), (self.other, self.theirs)):
-            rows = one.columns["row_scores"][places] if "row_scores" in one.columns else [None]
-            if not all(rows):
+            rows = one.columns["row_scores"][places] if "row_scores" in one.columns else []
+            if not len(rows) or not all(rows):
                 raise _Untestable("one test set is tested over its rows, which only a store holds")
             if name not in rows[0].values:
                 raise _Untestable(f"one test set is tested over its rows, and a row has no {name}")
@@ -128,7 +128,7 @@ class _Pair:
             raise _Untestable("the store lacks the groups. Repeat the run, which trains nothing")
         if (count := len(np.unique(groups))) < 2:
             raise _Untestable("a test needs two or more test rows, of different groups")
-        gaps = paired.differences(*sides)
+        gaps = paired.differences(sides[0], sides[1])
         if name != self.metric:
             gaps = gaps * per_unit_of_cost(self.metric, self.series.columns)[self.mine, None]
         return "rows" if count == len(groups) else "groups", paired.over_rows(gaps, groups)
