@@ -107,8 +107,6 @@ def small_model(entry: MethodEntry, learner: str | None = None, **overrides: Any
     options |= {"algo": entry.name, "learner": learner, "drop": "id", "nominal": "zone"}
     if "data" not in overrides:
         options["accept"] = "mass,length,picked"  # the answers are made from them
-    if entry.name in ("ordinal-bayes", "credal-ordinal", "rank-interval"):
-        options["classes"] = "low,mid,top"
     options["drop"] += ",heavy,long" * ("target" in options)
     with chdir(FOLDER):  # this folder's path must not get into the file
         return replace(fit(tune=False, **options | overrides), inputs=())
