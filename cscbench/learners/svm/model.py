@@ -80,18 +80,20 @@ class Machines:
         if X.shape[1] != self.vectors.shape[1]:
             raise ValueError(f"the rows have {X.shape[1]} features, not {self.vectors.shape[1]}")
         shape = (len(self.intercepts), self.vectors.shape[0])
-        coef = sparse.csr_array((self.coef, self.support, self.starts), shape)[members]
-        used = np.unique(coef.indices)
-        coef, vectors = coef[:, used], self.vectors[used]
+        coef = sparse.csr_array((self.coef, self.support, self.starts), shape)
+        vectors = self.vectors
+        if not np.array_equal(members, range(shape[0])):
+            used = np.unique((coef := coef[members]).indices)
+            coef, vectors = coef[:, used], vectors[used]
         if sparse.issparse(X) and not sparse.issparse(vectors):
             vectors = sparse.csr_array(vectors)
         elif sparse.issparse(vectors):
             X = sparse.csr_array(X)
         kernel, queries = kernel_on(vectors, self.kernel, self.gamma), as_matrix(X)
         scores = np.empty((X.shape[0], len(members)))
-        height = max(1, _BLOCK // max(1, len(used)))
+        height = max(1, _BLOCK // max(1, coef.shape[1]))
         for first in range(0, len(scores), height):
-            block = np.empty((min(height, len(scores) - first), len(used)), np.float32)
+            block = np.empty((min(height, len(scores) - first), coef.shape[1]), np.float32)
             fill_rows(kernel, queries, first, block)
             scores[first : first + height] = (coef @ block.T).T
         return scores

@@ -1,12 +1,11 @@
 """Members that describe where each class lies. They tell best how far a row is from a rare one."""
 
 import numpy as np
-from sklearn.metrics import euclidean_distances
 from sklearn.utils.extmath import randomized_svd
 
 from cscbench.arrays import Floats, Ints
 from cscbench.methods.auto.folds import INDEPENDENT, Folds
-from cscbench.methods.auto.member import KeepsRows, Member, blocks
+from cscbench.methods.auto.member import KeepsRows, Member, blocks, squared_distances
 from cscbench.methods.auto.views import View, class_means
 
 FOLDS, FOLDS_OF_MANY_ROWS, MANY_ROWS = 10, 3, 10_000
@@ -68,7 +67,7 @@ class Discriminant(Member):
             squares = np.column_stack([(((points - m) @ w) ** 2).sum(axis=1) for m, w in pairs])
         else:
             [whitener] = self.whiteners
-            squares = euclidean_distances(points @ whitener, self.means @ whitener, squared=True)
+            squares = squared_distances(points @ whitener, self.means @ whitener)
         power = (DEGREES_OF_FREEDOM + points.shape[1]) / 2
         return self.offsets - power * np.log1p(squares / DEGREES_OF_FREEDOM)
 
@@ -109,7 +108,7 @@ class Nearest(KeepsRows):
         nearest = np.full((len(points), len(self.starts)), np.inf)
         has_rows = np.diff(self.starts, append=len(self.points)) > 0
         for block in blocks(len(points), len(self.points)):
-            squares = euclidean_distances(points[block], self.points, squared=True)
+            squares = squared_distances(points[block], self.points)
             own = own_places[block]
             squares[own >= 0, own[own >= 0]] = np.inf
             nearest[block, has_rows] = np.minimum.reduceat(squares, self.starts[has_rows], axis=1)

@@ -12,11 +12,10 @@ import numpy as np
 from scipy import linalg
 from scipy.spatial.distance import cdist, pdist, squareform
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.metrics import euclidean_distances
 
 from cscbench.arrays import Floats, Ints
 from cscbench.methods.auto.folds import Folds
-from cscbench.methods.auto.member import REFITS, KeepsRows, blocks
+from cscbench.methods.auto.member import REFITS, KeepsRows, blocks, squared_distances
 from cscbench.methods.auto.views import View
 
 Metric = Literal["sqeuclidean", "cityblock"]
@@ -142,7 +141,7 @@ def _coarse(coefficients: Floats, targets: Floats) -> Floats:
 
 
 def _distances(A: Floats, B: Floats, metric: Metric) -> Floats:
-    return cdist(A, B, metric) if metric == "cityblock" else euclidean_distances(A, B, squared=True)
+    return cdist(A, B, metric) if metric == "cityblock" else squared_distances(A, B)
 
 
 def _distances_among(A: Floats, metric: Metric) -> Floats:

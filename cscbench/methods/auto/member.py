@@ -77,6 +77,20 @@ def softplus(values: Floats) -> Floats:
     return np.maximum(values, 0) + np.log1p(np.exp(-np.minimum(np.abs(values), 100)))
 
 
+def squared_distances(A: Floats, B: Floats) -> Floats:
+    """scikit-learn's checks would take most of the time for one row.
+
+    >>> squared_distances(np.array([[0.0, 0]]), np.array([[3.0, 4], [0, 1]]))
+    array([[25.,  1.]])
+    """
+    squares = -2 * (A @ B.T)
+    squares += np.einsum("ij,ij->i", A, A)[:, None]
+    squares += np.einsum("ij,ij->i", B, B)
+    if A is B:
+        np.fill_diagonal(squares, 0)
+    return np.maximum(squares, 0, out=squares)
+
+
 def blocks(n_rows: int, cells_per_row: int) -> list[slice]:
     size = max(1, BLOCK_CELLS // max(1, cells_per_row))
     return [slice(start, start + size) for start in range(0, n_rows, size)]
