@@ -135,7 +135,7 @@ def test_new_costs_that_cannot_be_used():
 
 def test_labels_are_listed_and_have_a_column_each():
     found = predict(fitted("br", "f1", **LABELS), NEW_ROWS)
-    assert list(found) == ["id", "prediction", "heavy", "long", "late"]
+    assert list(found) == ["id", "prediction", "heavy", "long", "late", "outside_training_range"]
     on = found[["heavy", "long", "late"]].astype(bool)
     assert found["prediction"].tolist() == ["|".join(on.columns[row]) for row in on.to_numpy()]
     assert found["prediction"].nunique() > 2
