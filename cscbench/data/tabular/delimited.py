@@ -135,13 +135,14 @@ class Delimited:
     def _block(self, outside: str, quoted: list[str], line: int) -> tuple[RowBatch, str, int]:
         """The whole rows, the start of one whose quote is still open, and that one's line."""
         separator = self.separator if self.separator.isascii() else "\x1f"  # pandas takes one byte
-        bare = outside.replace(self.separator, separator).split("\n")
-        texts, heights = bare, np.ones(len(bare) - 1, int)
+        template = outside.replace(self.separator, separator)
+        texts = bare = template.split("\n")
+        heights = np.ones(len(bare) - 1, int)
         if quoted:
-            parts = [""] * (2 * len(quoted) + 1)
-            parts[::2], parts[1::2] = _END.join(bare).split(_CELL), quoted
-            texts = "".join(parts).split(_END)
-            heights += _counts(texts[:-1], "\n")
+            template = template.replace("\n", _END).replace("%", "%%").replace(_CELL, "%s")
+            texts = (filled := template % tuple(quoted)).split(_END)
+            if "\n" in filled:
+                heights += _counts(texts[:-1], "\n")
         starts = line + np.cumsum([0, *heights.tolist()])
         if stray := re.search(rf"{_CELL}[^{re.escape(self.separator)}\n]", outside):
             raise self._bad_quote(starts[outside.count("\n", 0, stray.start())])
