@@ -21,6 +21,7 @@ from cscbench.analysis.selection import select
 from cscbench.analysis.tradeoffs import cheapest_within
 from cscbench.analysis.tunings import join_tunings
 from cscbench.errors import InputError, unknown_name
+from cscbench.frames import as_pandas
 from cscbench.inputs import noting_inputs
 from cscbench.option_types import takes
 from cscbench.options import DEFAULT_STORE, RUN
@@ -111,6 +112,7 @@ def chosen_cells(
     **filters: Any,
 ) -> pd.DataFrame:
     """The cells that the filters keep, with the baselines that a table needs beside them."""
+    store = as_pandas(store)
     if not isinstance(store, pd.DataFrame) and Path(store).suffix.lower() == ".csv":
         from cscbench.reproduce.folder import read_score_file  # slow to import
 
@@ -195,6 +197,7 @@ def read_cells(
 
 def store_of(results: str | Path | pd.DataFrame) -> str | Path | None:
     """A frame of cells remembers its store, which also holds their predictions."""
+    results = as_pandas(results)
     if not isinstance(results, pd.DataFrame):
         return results
     store = results.attrs.get("store")

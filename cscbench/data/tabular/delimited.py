@@ -111,8 +111,8 @@ class Delimited:
         if '"' in text:
             # A quote opens a cell only at its start, so that of 5" pipe is a character.
             padding = {" ": "", "\t": " *+"}.get(self.separator, r"[ \t]*+")
-            rest = r'(?:[^"]++|"")*+"?'
-            if ' "' in text or '\t"' in text:
+            rest = r'[^"]*+(?:""[^"]*+)*+"?'
+            if any(blank in text and f'{blank}"' in text for blank in " \t"):
                 parts = re.split(rf'(?<![^{edge}]){padding}("{rest}){padding}', text)
             else:  # the same, several times faster
                 parts = re.split(rf'("(?<![^{edge}]"){rest}){padding}', text)
