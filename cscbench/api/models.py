@@ -90,7 +90,7 @@ def predict(model: Model | str | Path, data: Any, **options: Any) -> pd.DataFram
     frames = [frame for frame, _ in predicted_pieces(model, data, **options)]
     frame = frames[0] if len(frames) == 1 else pd.concat(frames, ignore_index=True)
     if isinstance(data, pd.DataFrame):
-        frame.index = data.index.copy()
+        frame.index = data.index
     return frame
 
 

@@ -35,9 +35,10 @@ def read_rows(
 
 
 def _only_row(frame: pd.DataFrame) -> dict[Any, Any] | None:
-    if len(frame) != 1 or not frame.columns.is_unique:
+    if len(frame) != 1:
         return None
-    return dict(zip(frame.columns.tolist(), frame.to_numpy(object)[0].tolist(), strict=True))
+    row = dict(zip(frame.columns.tolist(), frame.to_numpy(object)[0].tolist(), strict=True))
+    return row if len(row) == frame.shape[1] else None
 
 
 def _as_frame(row: Mapping[Any, Any]) -> pd.DataFrame:
