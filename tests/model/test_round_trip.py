@@ -12,7 +12,7 @@ from cscbench.learners.families import FAMILIES
 from cscbench.methods.registry import ENTRIES, find
 from cscbench.model import tags
 from cscbench.report.text import as_csv
-from tools.model_fixtures import FOLDER, NEW_ROWS, name_of, small_model
+from tools.model_fixtures import FOLDER, LATEST, NEW_ROWS, name_of, parts_in, small_model
 
 pytestmark = pytest.mark.slow
 
@@ -31,6 +31,12 @@ print(json.dumps(found))
 """
 
 
+def check_attributes_are_those_of_the_fixtures(folder):
+    """Stored models would lack a new attribute: raise the part's version, and add an upgrade."""
+    new, stored = (set().union(*map(parts_in, f.glob("*.model"))) for f in (folder, LATEST))
+    assert new - stored == set()
+
+
 def check_round_trips(cases, folder):
     """A type that is refused as untrusted needs a line in cscbench/model/tags.py."""
     header, *new = NEW_ROWS.read_text().splitlines()
@@ -43,6 +49,7 @@ def check_round_trips(cases, folder):
             save_model(model := small_model(entry, **options), folder / f"{name}.model")
             before[name] = as_csv(predict(model, rows))
             assert before[name].count("\n") == 1 + 39
+    check_attributes_are_those_of_the_fixtures(folder)
     command = [sys.executable, "-c", IN_A_NEW_PROCESS, folder, rows]
     after = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
     assert {name: after[name] for name in before if after[name] != before[name]} == {}

@@ -5,9 +5,25 @@ import io
 import pandas as pd
 import pytest
 
-from tools.model_fixtures import FIXTURES, entry_named, stored_predictions
+from cscbench.model.archive import unpack
+from cscbench.model.parts import DOCUMENT
+from cscbench.model.tags import PARTS
+from tools.model_fixtures import FIXTURES, LATEST, entry_named, parts_in, stored_predictions
 
 MODELS = sorted(FIXTURES.glob("version-*/*.model"))
+
+
+def test_every_version_of_every_tag_has_a_stored_model():
+    held = {(tag, n) for path in LATEST.glob("*.model") for tag, n, _ in parts_in(path)}
+    wanted = {(tag, n + 1) for tag, part in PARTS.items() for n in range(part.version)}
+    assert held == wanted, "run `python -m tools.model_fixtures`, and see its VARIANTS"
+
+
+def test_only_a_users_own_code_is_named_by_its_module():
+    for path in LATEST.glob("*.model"):
+        document = unpack(path)[1][DOCUMENT]
+        assert b"cscbench." not in document
+        assert (b"__module__" in document) == path.stem.endswith(("plugin", "function"))
 
 
 @pytest.mark.parametrize("path", MODELS, ids=lambda path: f"{path.parent.name}/{path.stem}")
