@@ -112,8 +112,8 @@ findings:
   - >-
     The plain forest is ahead of every reduction.
   - >-
-    The lead of auto over the plain forest is 0.044 on the scenarios that it was developed on, and only
-    0.010 on the held-out ones, where each wins five. So most of that lead may be chance, or fitted to
+    The lead of auto over the plain forest is 0.042 on the scenarios that it was developed on, and only
+    0.017 on the held-out ones, where each wins five. So most of that lead may be chance, or fitted to
     the development scenarios.
   - >-
     A scenario's gap rests on its few time-outs, so being ahead of the best of seven selectors on one
