@@ -167,7 +167,8 @@ def capacity(study):
 
 @feature()
 def max_miss(study):
-    study.limits["max_miss"] = {"fraud": 0.25}
+    """It binds, since the costs alone would let many more of this class be missed."""
+    study.limits["max_miss"] = {"fine": 0.22}
 
 
 @feature("shares")
@@ -222,8 +223,8 @@ def copies(study):
 
 @feature()
 def group(study):
-    """A client has about two rows, all of one class."""
-    clients = 1000 * study.y + study.rng.integers(0, 150, N_ROWS)
+    """A client has a few rows, all of one class."""
+    clients = 1000 * study.y + study.rng.integers(0, 300, N_ROWS)
     study.rows["client"] = [f"c{k}" for k in clients]
     study.options["group"] = "client"
 

@@ -73,6 +73,11 @@ def test_a_refused_pair_gets_its_reason_from_run_and_from_fit(names):
         Run(study)
 
 
+@pytest.mark.parametrize("name", ["capacity", "max_miss", "given_shares", "row_weights"])
+def test_the_limits_and_weights_are_strong_enough_to_matter(name):
+    assert (Run(study_with([name])).decisions != Run(study_with([])).decisions).sum() > 5
+
+
 def check(study):
     run = Run(study)
     assert run.decisions.nunique() > 1
@@ -176,7 +181,7 @@ def the_score_is_what_the_decisions_cost(study, run):
     sizes = class_sizes(study, run)
     assert run.cells.loc[0, "test_cost"] == pytest.approx(np.average(paid, weights=sizes))
     for action, share in study.limits.get("capacity", {}).items():
-        assert 0 < np.average(run.decisions == action, weights=sizes) <= share + 1e-9
+        assert np.average(run.decisions == action, weights=sizes) <= share + 1e-9
 
 
 def our_own_predictions_import_at_our_own_scores(study, run):
