@@ -22,7 +22,7 @@ from sklearn.preprocessing import MinMaxScaler, OneHotEncoder
 from benchmarks.measure import cscbench, measured, print_table, synthetic, timed, verdict
 from cscbench import fit, load_model, predict, save_model
 
-# Version 0.2.0 took half of the pipeline's time for one row, and the target is a third of that.
+# With `logistic`, version 0.2.0 took half of the pipeline's time. The target is a third of that.
 START_RATIO, ROW_RATIO, TURNS, CALLS = 1.3, 0.16, 5, 100
 PEER = "import pandas, sklearn.base"
 MODELS = {

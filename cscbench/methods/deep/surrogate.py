@@ -54,7 +54,6 @@ class SurrogateDNN(DeepMultilabelMethod):
     radius: float = 2.0
     pretraining_share: float = 0.25
 
-
     def _fit(self, learner: Estimator, examples: Examples) -> None:
         share = check_number("pretraining_share", self.pretraining_share, 0, 1, "left")
         X, Y, criterion = examples.X, examples.Y, ScaledCriterion(examples.criterion, examples.Y)

@@ -64,7 +64,6 @@ class CFT(MultilabelMethod):
     array([[1, 1]])
     """
 
-
     order: Any = None
     max_passes: int = 8
 
