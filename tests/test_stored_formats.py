@@ -75,6 +75,15 @@ def test_version_4_keeps_the_columns_of_formulas_and_the_details():
     assert all(f'id="{kind}' in page for kind in ("calibration", "capacity", "importance"))
 
 
+def test_version_5_keeps_the_groups_the_rows_of_each_split_and_the_audit():
+    store = FIXTURES / "version-5" / "splits.sqlite"
+    table = cscbench.compare(store, baseline="constant")
+    assert set(table["paired_over"].dropna()) == {"groups", "periods"}
+    rows = cscbench.export(store, "splits").query("dataset == 'synthetic-days' and split == 0")
+    assert rows.query("part == 'train'")["row"].tolist() == list(range(1, 11))
+    assert any('"accepted": ["x"]' in facts for facts in cscbench.export(store)["audit"])
+
+
 def test_a_cost_spec(folder):
     spec = load_cost(folder / "experts.yaml")
     assert spec.matrix.tolist() == [[0, 2, 3, 0.25], [2, 0, 1, 0.25], [4, 3, 0, 0.25]]

@@ -118,8 +118,8 @@ class _Pair:
         name = "cost" if self.metric in OF_COST else self.metric
         sides = []
         for one, places in ((self.series, self.mine), (self.other, self.theirs)):
-            rows = one.columns["row_scores"][places] if "row_scores" in one.columns else []
-            if not len(rows) or not all(rows):
+            rows = list(one.columns["row_scores"][places]) if "row_scores" in one.columns else []
+            if not rows or not all(rows):
                 raise _Untestable("one test set is tested over its rows, which only a store holds")
             if name not in rows[0].values:
                 raise _Untestable(f"one test set is tested over its rows, and a row has no {name}")
