@@ -13,7 +13,7 @@ from cscbench.reproduce.study_file import read_study
         ("claims:", "claim:", 22, "Did you mean 'claims'?"),
         ("description: A small study", "paper: Mine", 1, "'description:' is missing"),
         ("description:", "version: 2\ndescription:", 1, "Upgrade"),
-        ("repeats: 6", "repeats: 0", 3, "at least 1"),
+        ("repeats: 6", "repeats: 0", 8, "at least 1"),
         ("repeats: 6", "repeats: 6\n  test-size: 2", 3, "between 0 and 1"),
         ("repeats: 6", "repeats: 6\n  jobs: 2", 3, "Use --jobs"),
         ("repeats: 6", "repeats: 6\n  param: {smoothing: 1}", 3, "has the parameter 'smoothing'"),
