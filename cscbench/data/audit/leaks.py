@@ -21,7 +21,7 @@ from cscbench.data.findings import CHANCE
 from cscbench.data.table import Column
 
 _FEW_VALUES = 12
-_FEWEST_ROWS_IN_TIME = 20
+_FEWEST_ROWS = 20  # in fewer, an honest feature is often sorted, or parts the classes
 _PERIODS = 10
 _PERIOD = re.compile(r"(19|20)\d\d[-/ ]?(\d\d|M\d\d|[QH]\d|W\d\d)")
 _TIME_NAME = re.compile(
@@ -116,7 +116,7 @@ def is_time_column(column: Column, values: Floats) -> bool:
 def _is_sorted(values: Floats) -> bool:
     steps = np.diff(values[~np.isnan(values)])
     rising, falling = int((steps > 0).sum()), int((steps < 0).sum())
-    if len(steps) < _FEWEST_ROWS_IN_TIME or rising + falling < 2:
+    if len(steps) < _FEWEST_ROWS or rising + falling < 2:
         return False
     return min(rising, falling) <= (rising + falling) / 50  # a few rows may have come late
 
@@ -206,7 +206,7 @@ class _Sorted:
     def clusters(self, least: float) -> bool:
         """Near values go with a kappa of at ``least``, from row to row or within long periods."""
         known = ~np.isnan(self._values)
-        if known.sum() < _FEWEST_ROWS_IN_TIME:
+        if known.sum() < _FEWEST_ROWS:
             return False
         periods = np.searchsorted(self._codes, self._codes[known]) * _PERIODS // known.sum()
         classes = self._classes[known]
@@ -226,7 +226,7 @@ class _Sorted:
     def gives_class(self) -> str:
         """A rule on this column finds every class, and seldom errs."""
         sizes = np.bincount(self._classes)
-        if not self.is_strong or sizes.max() < 2:
+        if not self.is_strong or sizes.max() < 2 or sizes.sum() < _FEWEST_ROWS:
             return ""
         found = np.bincount(self._classes[1:], self._agrees, len(sizes))
         if (found[sizes > 1] / (sizes[sizes > 1] - 1)).clip(max=1).mean() < 0.75:
