@@ -126,7 +126,7 @@ def test_a_script_needs_no_main_guard_and_its_function_reaches_the_workers():
         "price = 3\n"
         "def misses(truth, predicted): return float(price * (truth > predicted).sum())\n"
         "study = dict(algo='br', data='d.csv', labels='p,q', cost=misses, repeats=1, tune=False)\n"
-        "study |= dict(learner='cart', baselines=False)\n"
+        "study |= dict(learner='cart', baselines=False, drop='grade')\n"
         "for jobs in (1, 2):\n"
         "    print(set(cscbench.run(**study, jobs=jobs, store=str(jobs))['status']))\n"
     )

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
 
 from cscbench.learners import newton
 from cscbench.learners.linear import Logistic
@@ -33,8 +34,8 @@ def test_the_optimum_is_scikit_learns(C, n_examples, form, widest, monkeypatch):
     monkeypatch.setattr(newton, "MAX_FACTORED_WIDTH", widest)
     X, task, extra = problem(n_examples)
     Z = np.hstack([X[task.rows], extra])
-    peer = Logistic(C).fit(Z, task.targets, task.weights).model_
-    peer.set_params(tol=1e-10, solver="newton-cholesky").fit(Z, task.targets, task.weights)
+    peer = LogisticRegression(C=C, tol=1e-10, solver="newton-cholesky")
+    peer.fit(Z, task.targets, task.weights)
     expected = np.append(peer.coef_, peer.intercept_)
     for start in (None, expected + 0.05, np.full(16, 1e3)):
         found = Logistic(C).log_odds(form(X), task, extra, start)
