@@ -31,7 +31,7 @@ def scores(**options):
 
 def test_objects_give_the_scores_of_files_and_names():
     LOANS.to_csv("loans.csv", index=False)
-    COSTS.to_csv("costs.csv")
+    COSTS.to_csv("costs.csv", index_label="truth \\ prediction")
     learner = "sklearn.linear_model:LogisticRegression"
     expected = scores(data="loans.csv", cost="costs.csv", learner=learner, param={"C": 0.1})
     assert scores(learner=LogisticRegression(C=0.1)) == expected

@@ -132,7 +132,7 @@ def test_rows_with_unknown_labels_are_kept_only_when_asked(parcels):
 
 
 def test_a_run_with_unknown_labels(parcels):
-    truth = with_gaps(parcels).dropna(how="all").to_numpy()
+    truth = with_gaps(parcels).to_numpy()
     cells = run(algo="credal-br,pcc", cost="hamming", partial_labels=True, tune=True)
     assert (cells["status"] == "ok").all()
     assert "only from the rows whose labels are all known" in cells.loc["pcc", "message"]
