@@ -152,9 +152,7 @@ def test_a_learning_curve_keeps_the_test_rows_and_pairs_each_size_with_its_twin(
 @pytest.mark.parametrize("related", [None, "group", "time"])
 def test_smaller_shares_are_nested_and_keep_classes_groups_or_the_latest(related):
     data = write_blobs("d.csv", day=np.arange(60) // 3)
-    options = {"algo": "abod", "data": data, "cost": "random"} | (
-        {related: "day"} if related else {}
-    )
+    options = {"algo": "abod", "data": data, "cost": "random", related or "drop": "day"}
     trial = cells_of(plan(Experiment.from_options(options)))[-1].trial
     dataset, split = trial.problem.dataset, trial.split
     few, more = (with_share_of_rows(split, dataset, share).train for share in (0.2, 0.6))
@@ -206,7 +204,8 @@ def with_row_costs():
 
 def with_cost_columns():
     costs = {"p": np.arange(60) % 3, "q": np.arange(60) % 2}
-    return {"data": write_blobs("d.csv", **costs), "cost": None, "cost_columns": "p,q"}
+    data = write_blobs("d.csv", **costs)
+    return {"data": data, "cost": None, "cost_columns": "p,q", "drop": "grade"}
 
 
 @pytest.mark.parametrize(
