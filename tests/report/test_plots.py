@@ -45,7 +45,7 @@ def test_the_command_offers_every_kind():
 
 @pytest.mark.parametrize(("kind", "name"), [("capacity", "[red]"), ("importance", "$a$<b>")])
 def test_awkward_actions_features_and_units_stay_text(kind, name, workdir):
-    data = write_blobs("d.csv", AWKWARD[-2:], **{"$a$<b>": range(40)})
+    data = write_blobs("d.csv", AWKWARD[-2:], **{"$a$<b>": [k * k % 7 for k in range(40)]})
     spec = (
         "{kind: matrix, rows: truth, classes: ['[red]', $x$], unit: $u$, matrix: [[0, 1], [3, 0]]}"
     )
