@@ -32,6 +32,7 @@ _STYLES = [
     _Style("small", 4.63, 11, 4, False),
     _Style("footnotesize", 4.25, 9.5, 3, False),
     _Style("footnotesize", 4.25, 9.5, 3, True),
+    _Style("scriptsize", 3.99, 8, 1.5, False),
     _Style("scriptsize", 3.99, 8, 1.5, True),
     _Style("tiny", 3.41, 6, 1.5, True),
     _Style("tiny", 3.41, 6, 1.5, False),
@@ -83,9 +84,9 @@ def _size(section: Section, style: _Style) -> tuple[float, float]:
 def _lines(section: Section, style: _Style) -> list[list[list[str]]]:
     """The header's and each row's entries, each as its lines."""
 
-    def name(text: str, letters: int) -> list[str]:
+    def name(text: str, letters: int, wraps: bool = style.is_stacked) -> list[str]:
         lines = [""]
-        for part in re.split(r"(?<=[-/:; ])", text) if style.is_stacked else [text]:
+        for part in re.split(r"(?<=[-/:; ])", text) if wraps else [text]:
             if lines[-1] and len(lines[-1] + part.rstrip()) > letters:
                 lines.append("")
             lines[-1] += part
@@ -98,7 +99,9 @@ def _lines(section: Section, style: _Style) -> list[list[list[str]]]:
         return [found[1] + found[3], f"±{found[2]}"]
 
     body = [[name(first, 14), *map(score, rest)] for first, *rest in section.rows]
-    return [[name(header, 8) for header in section.headers], *body]
+    # A long method name must not force small type on the whole table.
+    headers = [name(one, 8 if style.is_stacked else 20, True) for one in section.headers]
+    return [headers, *body]
 
 
 def _float(section: Section, style: _Style) -> str:

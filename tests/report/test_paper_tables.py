@@ -94,8 +94,9 @@ def test_fewer_splits_win_no_bold():
 def test_a_paper_names_learners_that_differ_and_prints_no_warning():
     cells = cells_of(SCORES).assign(warning="Too few rows", message="Try --flag")
     cells["learner"] = cells["learner"].mask(cells["algo"] == "ft", "forest")
+    cells["learner"] = cells["learner"].mask(cells["algo"] == "mine", "none")
     found = table(cells=cells, baseline="mine")
-    assert ["learner", "svm", "svm", "forest"] in found["rows"]
+    assert ["learner", "its own", "svm", "forest"] in found["rows"]
     assert not re.search("few rows|--flag", " ".join(found["notes"]))
 
 
