@@ -34,8 +34,8 @@ def test_the_optimum_is_scikit_learns(C, n_examples, form, widest, monkeypatch):
     monkeypatch.setattr(newton, "MAX_FACTORED_WIDTH", widest)
     X, task, extra = problem(n_examples)
     Z = np.hstack([X[task.rows], extra])
-    peer = LogisticRegression(C=C, tol=1e-10, solver="newton-cholesky")
-    peer.fit(Z, task.targets, task.weights)
+    peer = LogisticRegression(tol=1e-10, solver="newton-cholesky")
+    peer.fit(Z, task.targets, C * task.weights)  # scikit-learn 1.10 renames C
     expected = np.append(peer.coef_, peer.intercept_)
     for start in (None, expected + 0.05, np.full(16, 1e3)):
         found = Logistic(C).log_odds(form(X), task, extra, start)
