@@ -20,7 +20,7 @@ PLAIN = "for everyone"  # its name as a method; its variant is its action
 
 
 def plain_constants(cells: pd.DataFrame, outputs: Outputs) -> dict[tuple[str, ...], Series]:
-    """For each multiclass block, the cheapest action on the test rows that keeps the limits."""
+    """For each multiclass block, the cheapest action on the test rows that has no capacity."""
     finished = cells[(cells["status"] == "ok") & (cells["task"] == "multiclass")]
     found = {}
     for key, block in finished.groupby(BLOCK):

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -84,7 +85,7 @@ class _Pair:
     scores: Floats
     baseline: Floats
 
-    @property
+    @cached_property
     def gaps(self) -> Floats:
         return paired.with_ties_restored(self.scores, self.baseline)
 

@@ -236,7 +236,7 @@ def _flat_trees(old: _Old) -> State:
 
 
 def _auto_forest(old: _Old) -> State:
-    """The first recipe kept scikit-learn's trees."""
+    """Some models of format 1 hold a list of scikit-learn's trees."""
     if old.inner("trees").node["__class__"] != "list":
         return old.state()
     grown, added = old.inner("trees").items(), {"leaf": 1, "rows_per_tree": None}
@@ -245,7 +245,7 @@ def _auto_forest(old: _Old) -> State:
 
 
 def _auto_member_with_rows(old: _Old) -> State:
-    """The first recipe kept the rows only as its view had placed them."""
+    """Some models of format 1 hold the rows only as the view places them."""
     state = old.state()
     if "X" in state:
         return state
