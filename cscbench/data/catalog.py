@@ -19,6 +19,7 @@ class Source:
     path: str  # within a mirror or the cache
     url: str | None = None
     sha256: str | None = None  # of the content after decompression
+    member: str | None = None  # its name in the zip archive that the URL serves
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,9 @@ import tempfile
 import time
 import urllib.error
 import urllib.request
-from pathlib import Path
+import zipfile
+import zlib
+from pathlib import Path, PurePosixPath
 
 import platformdirs
 
@@ -72,10 +74,12 @@ def _download(source: Source, url: str, destination: Path) -> None:
         with tempfile.TemporaryDirectory(dir=destination.parent) as folder:
             partial = Path(folder) / destination.name
             _save(url, partial)
+            if source.member:
+                partial.write_bytes(_unzipped(partial, source.member))
             if not _is_intact(partial, source):
                 raise OSError("what arrived does not have the catalog's hash")
             partial.replace(destination)
-    except (OSError, http.client.HTTPException) as error:
+    except (OSError, http.client.HTTPException, zipfile.BadZipFile, zlib.error) as error:
         mirror = os.environ.get("CSCBENCH_DATA")
         searched = f" The mirror {mirror} does not have it." if mirror else ""
         raise InputError(
@@ -83,6 +87,16 @@ def _download(source: Source, url: str, destination: Path) -> None:
             f"{searched} Fetch it another way and save it as {destination}, or as {source.path} "
             "in a folder that CSCBENCH_DATA names."
         ) from None
+
+
+def _unzipped(path: Path, name: str) -> bytes:
+    """The member of this name, in whatever folder of the archive."""
+    with zipfile.ZipFile(path) as archive:
+        for member in archive.namelist():
+            if PurePosixPath(member).name == name:
+                with archive.open(member) as file:
+                    return file.read(limits.DATA_BYTES)
+    raise OSError(f"the archive has no {name}")
 
 
 def _open(url: str) -> http.client.HTTPResponse:

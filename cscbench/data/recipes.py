@@ -17,10 +17,12 @@ from cscbench.data.fetching import locate
 from cscbench.data.files import read_table
 from cscbench.data.schema import Schema
 from cscbench.data.synthetic import bacteria, clouds
-from cscbench.data.table import Column, Table, recode
+from cscbench.data.table import Column, Table, numbers_as_levels, recode
 from cscbench.data.text import read_bytes, read_text
 
 _THINNED_DIGITS = (2, 4, 5, 7)  # drawn at random, once
+_DAY_SECONDS = 86_400
+_MOST_DAYS = 2000  # a later delivery is a typing mistake: some are promised for the year 4746
 _ATTACKS = {
     "normal": "normal",
     "probe": "ipsweep nmap portsweep satan mscan saint",
@@ -116,6 +118,48 @@ def _intrusions(entry: Entry, paths: list[Path]) -> Table:
     return replace(table, columns=[*columns, Column("class", "nominal", tuple(_ATTACKS))])
 
 
+def _contest(entry: Entry, paths: list[Path]) -> Table:
+    """A training file, and perhaps the test features and their labels, which came out later."""
+    training = read_table(paths[0], entry.options)
+    if len(paths) == 1:
+        return training
+    target = training.columns[training.positions[str(entry.options.target)]]
+    test = read_table(paths[1], replace(entry.options, target=None))
+    lines = [line.replace(";", " ").split() for line in read_text(paths[2]).splitlines()]
+    labels = [line[-1] for line in lines]
+    if len(lines[0]) > 1:  # a header, and then a key before each label
+        by_key, (keys, codes) = dict(lines[1:]), test.as_levels(0)
+        labels = [by_key[keys[int(code)]] for code in codes]
+    answers = [target.levels.index(label) if target.levels else float(label) for label in labels]
+    values = np.column_stack([test.values, answers])
+    return _followed(training, replace(test, columns=[*test.columns, target], values=values))
+
+
+def _orders(entry: Entry, paths: list[Path]) -> Table:
+    """The day of the order becomes a number, and each other date the days from then."""
+    table = _contest(entry, paths)
+    columns, values = list(table.columns), table.values.copy()
+    ordered = table.fields(table.positions["date"]) / _DAY_SECONDS
+    for position, column in enumerate(table.columns):
+        if column.type != "date":
+            continue
+        days = table.fields(position) / _DAY_SECONDS
+        if column.name != "date":
+            days = np.where(np.abs(days - ordered) > _MOST_DAYS, np.nan, days - ordered)
+        columns[position], values[:, position] = Column(column.name, "numeric"), days
+    return replace(table, columns=columns, values=values)
+
+
+def _services(entry: Entry, paths: list[Path]) -> Table:
+    """FrugalML: a wrong answer costs 1. Only the free service's answer is known before paying."""
+    truth, confidence, *answers = (np.array(read_text(p).split(), dtype=float) for p in paths)
+    levels, answer = numbers_as_levels(answers[0])
+    columns = [Column("answer", "nominal", tuple(levels)), Column("confidence", "numeric")]
+    columns += [Column(name, "numeric") for name in entry.options.cost_columns]
+    values = np.column_stack([answer, confidence, *(given != truth for given in answers)])
+    return Table(entry.name, columns, values, np.arange(1, len(truth) + 1))
+
+
 def _smoothed(entry: Entry, paths: list[Path]) -> Table:
     """A digit and its 16 by 16 pixels, blurred on a blank page as in LIBSVM's copy of usps."""
     table = _parts(entry, paths)
@@ -129,6 +173,9 @@ _RECIPES: dict[str, _Recipe] = {
     "aslib": _aslib,
     "scenario": lambda entry, paths: read_scenario(entry.name, paths, as_published=True),
     "intrusions": _intrusions,
+    "contest": _contest,
+    "orders": _orders,
+    "services": _services,
     "savers": _chosen(lambda column: column("balance") > 0),
     "borrowers": _chosen(
         lambda column: (

@@ -39,7 +39,8 @@ def test_help_and_import_load_nothing_heavy():
     assert printed.stdout.splitlines()[-1] == "set()"
 
 
-DOWNLOADED = {"columns", "kdd99", *catalog.suites()["money"]}
+DOWNLOADED = {"columns", "kdd99", "dmc2007", "dmc2010", "dmc2019", "heart"}
+DOWNLOADED |= set(catalog.suites()["money"])
 
 
 @pytest.mark.parametrize("name", ["churn-tv", "bank-marketing", "credit-pakdd"])

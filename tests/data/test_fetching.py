@@ -1,8 +1,11 @@
 import gzip
 import hashlib
+import io
 import logging
 import socket
 import threading
+import zipfile
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
 
@@ -71,6 +74,18 @@ def test_a_failed_download_leaves_no_file(server, route, cause):
     with pytest.raises(InputError, match=cause):
         locate(source(server.server_port, route))
     assert list((cache_folder() / "sets").iterdir()) == []
+
+
+def test_a_member_of_a_zip_archive_is_kept_alone(server, monkeypatch):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("task.pdf", b"x")
+        archive.writestr("folder/a.csv", CONTENT)
+    monkeypatch.setitem(BODIES, "/zip", packed.getvalue())
+    for route, member, cause in [("/zip", "b.csv", "has no b.csv"), ("/plain", "a.csv", "zip")]:
+        with pytest.raises(InputError, match=cause):
+            locate(replace(source(server.server_port, route), member=member))
+    path = locate(replace(source(server.server_port, "/zip"), member="a.csv"))
+    assert (list(path.parent.iterdir()), path.read_bytes()) == ([path], CONTENT)
 
 
 @pytest.fixture

@@ -339,3 +339,36 @@ def test_imported_predictions_never_escape_the_features_cost(algo, message):
     theirs = cscbench.export(what="predictions").query("algo == 'constant'")
     with pytest.raises(cscbench.InputError, match=message):
         cscbench.import_predictions(theirs, "theirs")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "files", "separator"),
+    [
+        ("dmc2007", ("class.csv", "realclass.txt"), "\t"),
+        ("dmc2010", ("class.txt", "real.txt"), ";"),
+    ],
+)
+def test_a_contests_labels_are_joined_by_key(name, files, separator, mirror):
+    test, labels = (mirror / f"real-costs/{name}/{name}_{file}.gz" for file in files)
+    keys = pd.read_csv(test, sep=";", usecols=[0])
+    expected = keys.merge(pd.read_csv(labels, sep=separator), how="left").iloc[:, -1].astype(str)
+    data = load_dataset(name)
+    assert [data.classes[k] for k in data.y[data.folds == 0]] == expected.tolist()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "cost", "rows", "total"),
+    [("dmc2010", "dmc2010", 32_427, -8_548.5), ("coil2000", "zero-one", 4000, 238)],
+)
+def test_the_best_constant_on_a_whole_official_test_set(name, cost, rows, total, mirror):
+    cells = cscbench.run(algo="constant", data=name, cost=cost, folds="given")
+    assert cells.test_cost.item() * rows == pytest.approx(total)
+
+
+def test_the_services_have_their_published_accuracies(mirror):
+    data = load_dataset("rafdb")
+    accuracies = dict(zip(data.classes, 1 - data.costs.mean(axis=0), strict=True))
+    published = {"free": 0.6, "facepp": 0.6117, "microsoft": 0.7169, "google": 0.6564}
+    assert accuracies == pytest.approx(published, abs=5e-5)
