@@ -240,6 +240,8 @@ def run(
     capacity: str | Mapping[Any, Any] | None = ...,
     max_miss: str | Mapping[Any, Any] | None = ...,
     class_shares: str | Mapping[Any, Any] | None = ...,
+    by: Hashable | Iterable[Hashable] | None = ...,
+    incumbent: Hashable | None = ...,
     importance: bool | None = ...,
     train_size: float | str | Iterable[float] | None = ...,
     asymmetry: float | str | Iterable[float] | None = ...,

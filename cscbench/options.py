@@ -125,6 +125,9 @@ class ReadOptions:
     # No user gives these: the cost spec does.
     cost_inputs: tuple[str, ...] = ()  # the columns that its formulas name
     gains: bool = False  # the cost columns hold gains
+    # From the options of these names. They change no feature, so they are no part of a source.
+    by: tuple[str, ...] = ()
+    incumbent: str | None = None
 
     @classmethod
     def from_options(cls, options: Mapping[str, Any]) -> Self:
@@ -255,6 +258,12 @@ class RunOptions:
     )
     class_shares: Any = option(
         LIMITS, SHARES, "CLASS=SHARE", "The real shares of the classes, or 'estimate'.", also="fit"
+    )
+    by: tuple[str, ...] = option(
+        COLUMNS, NAMES, "COLS", "Also give the cost and the actions for each value of these."
+    )
+    incumbent: str | None = option(
+        COLUMNS, NAME, "COL", "An existing score, to turn into decisions as a baseline."
     )
     importance: bool = option(
         CURVES, SWITCH, "", "Measure each feature's permutation importance, in cost."

@@ -67,7 +67,13 @@ def assemble(table: Table, options: ReadOptions, name: str) -> Dataset:
     if table.class_order and not (options.classes or options.cost_columns):
         options = replace(options, classes=table.class_order)
     words = {table.position(column, "--text") for column in options.text}
-    target, used = _choose_target(table, options, aside | words)
+    for column in options.by:
+        table.position(column, "--by")
+    scores = [] if options.incumbent is None else [options.incumbent]
+    no_target = {table.position(column, "--incumbent") for column in scores}
+    target, used = _choose_target(table, options, aside | words | no_target)
+    if no_target & set(used):
+        raise InputError(f"{table.path}: --incumbent names {scores[0]!r}, which is the answer.")
     if left_out := [
         name for name in table.left_out if table.positions[name] not in {*used, *aside}
     ]:
@@ -118,6 +124,9 @@ def assemble(table: Table, options: ReadOptions, name: str) -> Dataset:
         times=None if options.time is None else _times(table, options.time, keep),
         inputs=table.only(wanted, keep) if wanted else None,
         policy=options.policy,
+        incumbent=table.only(scores, keep) if scores else None,
+        segments=table.only(options.by, keep) if options.by else None,
+        timeline=None if options.time is None else table.only([options.time], keep),
         featureless_costs=_featureless_costs(table, target, keep),
         file_rows=np.flatnonzero(keep),
         folds=_folds(table, options.fold_column, keep),

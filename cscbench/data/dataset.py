@@ -53,6 +53,9 @@ class Dataset:
     times: Floats | None = None  # (N,) only their order counts
     inputs: Table | None = None  # the columns of the cost's formulas, and of the policy
     policy: str | None = None  # the column of today's decisions
+    incumbent: Table | None = None  # the one column of an existing score
+    segments: Table | None = None  # the columns of --by, which change no score
+    timeline: Table | None = None  # the column of ``times``, which names a backtest's periods
     featureless_costs: Floats | None = None  # what is paid without computing features, if less
     folds: Ints | None = None  # (N,) the given fold that tests each row, or -1 for none
     file_rows: Ints | None = None  # (N,) each row's place among all those of its file
@@ -113,4 +116,6 @@ class Dataset:
         targets += [] if self.copies is None else ["copies", self.copies]
         if self.inputs is not None:
             targets += [[(c.name, c.levels) for c in self.inputs.columns], self.inputs.values]
+        if self.incumbent is not None and self.incumbent.columns[0] not in self.columns:
+            targets += ["incumbent", self.incumbent.columns[0].levels, self.incumbent.values]
         return digest(values, columns, targets, self.groups, self.test_rows)

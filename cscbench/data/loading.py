@@ -74,7 +74,8 @@ def _assembled(table: Table, options: ReadOptions, name: str, test_data: Source 
     if test_data is None:
         return training
     others = [*training.answer_columns, options.group, options.time, options.policy]
-    others += set(options.cost_inputs) - {column.name for column in training.columns}
+    further = {*options.cost_inputs, *options.by, options.incumbent}
+    others += further - {column.name for column in training.columns}
     answers = [name for name in others if name is not None and name in table.positions]
     # The training rows keep their codes, so their sentences must come before the test file's.
     schema = replace(Schema.of(training), columns=training.columns)
@@ -84,7 +85,7 @@ def _assembled(table: Table, options: ReadOptions, name: str, test_data: Source 
         named = replace(options, labels=options.labels or table.labels)
     elif not (options.cost_columns or options.target):
         named = replace(options, target=training.answer_columns[0])
-    identifiers = set(schema.identifiers).difference(options.accept, answers, options.cost_inputs)
+    identifiers = set(schema.identifiers).difference(options.accept, answers, further)
     schema = replace(schema, answer_columns=(), identifiers=())
     source = test_data if isinstance(test_data, NamedFrame) else located(Path(test_data))
     test = read_table(source, named, schema)

@@ -115,6 +115,7 @@ def _data_and_costs(
         if experiment.test_data is not None and len(sources) > 1:
             raise InputError("--test-data belongs to one data set. Name just that one in --data.")
         options = spec.reading(experiment.reading, specs)
+        options = replace(options, by=experiment.by, incumbent=experiment.incumbent)
         for source in sources:
             dataset = load(source, options)
             if not experiment.cost and dataset.costs is None:

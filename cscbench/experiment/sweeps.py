@@ -44,10 +44,13 @@ def with_imbalance(dataset: Dataset, ratio: float) -> Dataset:
     lost = np.random.default_rng(0).permutation(np.flatnonzero(dataset.y == rare))[size:]
     rows = np.delete(np.arange(len(dataset)), lost)
     arrays = {name: getattr(dataset, name) for name in _BY_ROW}
+    tables = {
+        name: getattr(dataset, name) for name in ("inputs", "incumbent", "segments", "timeline")
+    }
     return replace(
         dataset,
         name=f"{dataset.name} (imbalance {ratio:g})",
-        inputs=dataset.inputs and dataset.inputs.only(dataset.inputs.positions, rows),
+        **{name: table.only(table.positions, rows) for name, table in tables.items() if table},
         **{name: values[rows] for name, values in arrays.items() if values is not None},
     )
 

@@ -39,7 +39,7 @@ def name_columns(
 def named_columns(options: ReadOptions) -> set[str | None]:
     single = {options.target, options.group, options.time, options.policy, options.fold_column}
     several = options.labels, options.cost_columns, options.cost_inputs, options.text
-    return single.union(*several, options.drop, options.nominal)
+    return single.union(*several, options.drop, options.nominal, options.by, [options.incumbent])
 
 
 def _named(

@@ -71,7 +71,8 @@ class ColumnReader:
         self._columns_by_note: dict[str, dict[str, None]] = defaultdict(dict)
 
         aside = {*options.drop, *options.text, options.group, options.policy}
-        measured = {*options.cost_inputs, options.time} & {*options.drop}
+        shown = {*options.by, options.incumbent} - {*options.text, options.group}
+        measured = {*options.cost_inputs, options.time, *shown} & {*options.drop}
         self._types: dict[str | None, ColumnType] = dict.fromkeys(
             {*options.nominal, options.policy, *(aside - measured)}, "nominal"
         )
@@ -79,7 +80,8 @@ class ColumnReader:
         target = options.target
         if target is None and not (options.labels or options.cost_columns or schema):
             names = (column.name for column in reversed(first))
-            target = next((name for name in names if name not in {*aside, options.time}), None)
+            others = {*aside, options.time, options.incumbent}
+            target = next((name for name in names if name not in others), None)
         self.class_column = target if options.bins is None else None
         self._survey_numbers(first)
 
