@@ -16,7 +16,7 @@ from cscbench.data import limits
 from cscbench.data.table import Column, Table
 from cscbench.errors import InputError, suggestion
 
-Origin = Literal["training", "new", "stored"]  # of some rows
+Origin = Literal["training", "new", "stored", "mixed"]  # of some rows
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,8 @@ class Formulas:
     ) -> Floats:
         """(N, K, A), or (1, K, A) with no rows. ``known`` are all the columns of their file.
 
-        Stored rows get the costs that they had, whatever was meant.
+        Stored rows get the costs that they had, whatever was meant. Mixed rows have values from
+        several rows, so their costs need not be finite.
         """
         shape = len(rows) if rows else 1, len(classes), len(actions)
         limits.check(int(np.prod(shape)), limits.CELLS, "costs", source, "Use fewer rows.")
@@ -73,12 +74,12 @@ class Formulas:
                     columns[name] = rows.columns[position]
                     values[name] = _column(rows, position, entry)
             try:
-                if origin != "stored":
+                if origin in ("training", "new"):
                     checker.check(text)
                 costs[:, y, k] = _as_floats(self._value(text, values))
             except Mismatch as mismatch:
                 raise InputError(f"{source}: {entry} {mismatch}") from None
-            if not (is_finite := np.isfinite(costs[:, y, k])).all():
+            if origin != "mixed" and not (is_finite := np.isfinite(costs[:, y, k])).all():
                 row = int(is_finite.argmin())
                 raise InputError(
                     f"{rows.where(row) if rows else source}: {entry} is {costs[row, y, k]}. "

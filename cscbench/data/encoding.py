@@ -69,6 +69,16 @@ class FeatureEncoder:
         words = sum(len(weights) for *_, weights in self.vocabularies)
         return len(self._source) + shares + (0 if self.keep_sparse else marks + words)
 
+    @property
+    def sources(self) -> Ints:
+        """For each encoded column, the position of the only column that it depends on."""
+        wide = [
+            np.full(len(levels) if table is None else table.shape[1], position)
+            for position, levels, table in self.wide
+        ]
+        words = [np.full(len(weights), position) for position, _, weights in self.vocabularies]
+        return np.concatenate([self._source, *wide, *words])
+
     def ranges(self) -> tuple[Floats, Floats, Floats]:
         """The mean, the lowest and the highest value of each numeric column.
 

@@ -70,10 +70,11 @@ def read_new_rows(
             for row, names in outside.items():
                 marks[row], any_outside = "; ".join(names), True
             _gather(notes, rows, is_piece=bool(spool.count) or rows.share_read < 1, said=said)
-            # Only free text needs its new levels, and the others may be a million.
-            columns = rows.columns
-            if rows.share_read < 1:
-                columns = [c if c.type == "words" else replace(c, levels=()) for c in columns]
+            # A piece waits with only its new levels, since the known ones may be a million.
+            columns = [
+                replace(own, levels=own.levels[len(known.levels) :]) if known.levels else own
+                for own, known in zip(rows.columns, schema.columns, strict=True)
+            ]
             spool.add(replace(rows, features=features, columns=columns, outside=marks))
         findings, odd = screening.verdict(options.accept)
         if findings:
@@ -83,7 +84,12 @@ def read_new_rows(
             remembered |= said
         for number, rows in enumerate(spool.pieces()):
             shown = (*notes.values(), *odd) if number == 0 else ()
-            yield replace(rows, notes=shown, outside=rows.outside if any_outside else None)
+            columns = [
+                replace(own, levels=known.levels + own.levels) if known.levels else own
+                for own, known in zip(rows.columns, schema.columns, strict=True)
+            ]
+            marked = rows.outside if any_outside else None
+            yield replace(rows, columns=columns, notes=shown, outside=marked)
 
 
 class _Spool(ExitStack):

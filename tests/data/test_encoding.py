@@ -95,3 +95,17 @@ def test_sparse_data_too_large_to_make_dense_is_declined(monkeypatch):
     assert FeatureEncoder([NUMBER] * 10, keep_sparse=True).fit_transform(X).nnz == 10
     with pytest.raises(Unsuitable, match="dense cells"):
         FeatureEncoder([NUMBER] * 10).fit_transform(X)
+
+
+@pytest.mark.parametrize("y", [None, np.arange(300) % 3], ids=["indicators", "shares"])
+def test_each_encoded_column_depends_on_its_source_alone(y):
+    shop = Column("shop", "text", tuple(f"s{k}" for k in range(150)))
+    note = Column("note", "words", ("paid soon", "sorry late", "late again"))
+    X = np.random.default_rng(0).integers(0, [3, 150, 9, 5], (300, 4)).astype(float)
+    encoder = FeatureEncoder([note, shop, NUMBER, CATEGORY])
+    encoder.fit_transform(X, y)
+    for position in range(4):
+        mixed = np.where(np.arange(4) == position, X[::-1], X)
+        is_own = encoder.sources == position
+        expected = np.where(is_own, encoder.transform(X[::-1]), encoder.transform(X))
+        assert_array_equal(encoder.transform(mixed), expected)
