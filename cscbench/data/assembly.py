@@ -11,7 +11,7 @@ from cscbench.arrays import Array, Features, Floats, Ints, by_first_appearance
 from cscbench.data import limits
 from cscbench.data.cost_columns import check_for_class_column, cost_target
 from cscbench.data.dataset import Dataset
-from cscbench.data.names import bare_name, holds_sentences
+from cscbench.data.names import holds_sentences, plain_key
 from cscbench.data.table import CODED, Column, Table, counted, first_repeat, recode
 from cscbench.data.targets import Target, class_target, label_target
 from cscbench.data.words import words_in
@@ -19,7 +19,6 @@ from cscbench.errors import InputError, listed
 from cscbench.options import ReadOptions
 
 _PERIOD = re.compile(r"\d{4}[-/ ]?(\d\d|M\d\d|[QH]\d|W\d\d)")  # these sort as text
-_WHOLE_NUMBER = re.compile(r"\+?0*(0|[1-9]\d*+)(?:[.,]0{1,2})?")  # as programs respell it
 _NEVER_TESTED = ("-1", "train", "training", "val", "valid", "validation", "dev")
 
 
@@ -67,8 +66,6 @@ def assemble(table: Table, options: ReadOptions, name: str) -> Dataset:
     if table.class_order and not (options.classes or options.cost_columns):
         options = replace(options, classes=table.class_order)
     words = {table.position(column, "--text") for column in options.text}
-    for column in options.by:
-        table.position(column, "--by")
     scores = [] if options.incumbent is None else [options.incumbent]
     no_target = {table.position(column, "--incumbent") for column in scores}
     target, used = _choose_target(table, options, aside | words | no_target)
@@ -90,24 +87,38 @@ def assemble(table: Table, options: ReadOptions, name: str) -> Dataset:
     if table.test is None:  # a test file's own levels get no column
         _check_levels(table, columns)
 
-    keep, multilabel = _rows_to_keep(table, target), target.y.ndim == 2
+    keep = rows_to_keep(table, target)
+    y, classes = target.y[keep], target.names
+    if y.ndim == 1 and target.costs is None:
+        y, classes = _without_empty_classes(table, y, classes, table.in_training[keep])
+    return replace(
+        without_features(table, options, name, target),
+        features=_select(table.values, keep, positions),
+        columns=columns,
+        y=y,
+        classes=classes,
+        answer_columns=tuple(table.columns[position].name for position in sorted(set(used))),
+    )
+
+
+def without_features(table: Table, options: ReadOptions, name: str, target: Target) -> Dataset:
+    """The rows whose answers are known, with all that is needed to price decisions on them."""
+    keep, multilabel = target.known, target.y.ndim == 2
     if options.partial_labels and not multilabel:
         raise InputError(f"{table.path}: --partial-labels is for multilabel data. Add --labels.")
-    in_training = table.in_training[keep]
-    y, classes = target.y[keep], target.names
-    if not multilabel and target.costs is None:
-        y, classes = _without_empty_classes(table, y, classes, in_training)
-    features = _select(table.values, keep, positions)
+    for column in options.by:
+        table.position(column, "--by")
+    in_training, scores = table.in_training[keep], [*filter(None, [options.incumbent])]
     wanted = [*options.cost_inputs, *filter(None, [options.policy])]
     if table.weights is not None and not table.weights[keep][in_training].any():
         raise InputError(f"{table.path}: every row has the weight 0. Remove the weights.")
     return Dataset(
         name=name,
         task="multilabel" if multilabel else "multiclass",
-        features=features,
-        columns=columns,
-        y=y,
-        classes=classes,
+        features=np.empty((len(in_training), 0)),
+        columns=(),
+        y=target.y[keep],
+        classes=target.names,
         declared_classes=target.names,
         ordered=bool(options.classes) or options.bins is not None,
         costs=None if target.costs is None else target.costs[keep],
@@ -119,8 +130,9 @@ def assemble(table: Table, options: ReadOptions, name: str) -> Dataset:
         test_rows=np.flatnonzero(~in_training) if table.test else None,
         notes=tuple(dict.fromkeys(table.notes)),
         file_columns=tuple(table.positions),
-        answer_columns=tuple(table.columns[position].name for position in sorted(set(used))),
         style=table.style,
+        bin_edges=target.bin_edges,
+        has_gains=options.gains and target.costs is not None,
         times=None if options.time is None else _times(table, options.time, keep),
         inputs=table.only(wanted, keep) if wanted else None,
         policy=options.policy,
@@ -169,7 +181,7 @@ def _default_target(table: Table, aside: set[int]) -> int:
     return remaining[-1]
 
 
-def _rows_to_keep(table: Table, target: Target) -> Array:
+def rows_to_keep(table: Table, target: Target) -> Array:
     known, what = target.known, "an unknown label" if target.y.ndim == 2 else "no class"
     what = "no known label" if target.y.dtype.kind == "f" else what
     for part, rows in ((table, table.in_training), (table.test, ~table.in_training)):
@@ -244,7 +256,8 @@ def _groups(table: Table, name: str, keep: Array) -> Ints:
         table.columns[table.positions[name]].levels,
     )
     first: dict[str, int] = {}
-    codes = [first.setdefault(_group_key(level), code) for code, level in enumerate(levels)]
+    # Joining two groups by mistake does no harm, but parting one lets it leak.
+    codes = [first.setdefault(plain_key(level), code) for code, level in enumerate(levels)]
     if pairs := [(levels[code], levels[own]) for own, code in enumerate(codes) if code != own]:
         table.notes.append(
             f"In {name!r}, names that differ only in spelling are one group, such as "
@@ -252,13 +265,6 @@ def _groups(table: Table, name: str, keep: Array) -> Ints:
         )
         fields = recode(fields, codes)
     return by_first_appearance(fields)
-
-
-def _group_key(name: str) -> str:
-    """Joining two groups by mistake does no harm, but parting one lets it leak."""
-    if whole := _WHOLE_NUMBER.fullmatch(bare := bare_name(name)):
-        return whole[1]
-    return bare
 
 
 def _featureless_costs(table: Table, target: Target, keep: Array) -> Floats | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cscbench.arrays import Floats, are_cheapest, one_cheapest, rewards_mistakes
+from cscbench.arrays import Array, Floats, are_cheapest, one_cheapest, rewards_mistakes
 from cscbench.data import limits
 from cscbench.data.table import Table, number_name
 from cscbench.data.targets import Target, are_classes, class_target
@@ -23,20 +23,16 @@ def cost_target(table: Table, options: ReadOptions) -> Target:
     if len(names) < 2:
         raise InputError("--cost-columns needs at least two columns, one for each choice.")
     limits.check(len(names), limits.CLASSES, "cost columns", table.path, "Use fewer choices.")
-    costs = np.column_stack([_costs(table, name) for name in names])
-    if options.gains:
-        if table.cost_columns:
-            raise InputError(f"{table.path} says itself what is a gain. Remove 'entries: gains'.")
-        costs = 0.0 - costs
+    costs, known = read_costs(table, names, options.gains, ~table.in_training)
     _check_there_is_a_choice(table, names, costs[table.in_training])
     if options.target is None:
-        return Target(one_cheapest(costs), np.ones(len(table), dtype=bool), names, costs)
+        return Target(one_cheapest(costs), known, names, costs)
 
     position = table.position(options.target, "--target")
     target = class_target(table, position, replace(options, classes=()))
     used = np.unique(target.y[target.known])
     values = [target.names[code] for code in used]
-    choices = _match(values, names)
+    choices = columns_of_classes(values, names)
     if choices is None:
         raise InputError(
             f"{table.path}: the values of {options.target!r} ({listed(values)}) do not name the "
@@ -54,7 +50,7 @@ def cost_target(table: Table, options: ReadOptions) -> Target:
             f"{table.path}: in most rows, the class in {options.target!r} is the worst choice. "
             f"{remedy} If it is not the right answer, use --drop in place of --target."
         )
-    return Target(y, target.known, names, costs)
+    return Target(y, target.known & known, names, costs)
 
 
 def _check_there_is_a_choice(table: Table, names: Sequence[str], costs: Floats) -> None:
@@ -81,7 +77,9 @@ def check_for_class_column(table: Table, features: Sequence[int], options: ReadO
         if not 2 <= len(distinct) <= max(len(options.cost_columns), 12):
             continue
         values = [column.levels[int(v)] if column.levels else number_name(v) for v in distinct]
-        names_choices = bool(column.levels) and _match(values, options.cost_columns) is not None
+        names_choices = (
+            bool(column.levels) and columns_of_classes(values, options.cost_columns) is not None
+        )
         is_plain = named_as_class and column.name.casefold() != "y"  # which may be a coordinate
         if options.target is None and (is_plain or (is_last and (named_as_class or names_choices))):
             raise InputError(
@@ -98,23 +96,34 @@ def check_for_class_column(table: Table, features: Sequence[int], options: ReadO
             )
 
 
+def read_costs(
+    table: Table, names: Sequence[str], are_gains: bool, may_wait: Array
+) -> tuple[Floats, Array]:
+    """The costs, and the rows that have them. Those that ``may_wait`` have all or none."""
+    if are_gains and table.cost_columns:
+        raise InputError(f"{table.path} says itself what is a gain. Remove 'entries: gains'.")
+    costs = np.column_stack([_costs(table, name) for name in names])
+    known = ~(may_wait & np.isnan(costs).all(axis=1))
+    for position, row in np.argwhere(np.isnan(costs).T & known)[:1]:
+        raise InputError(
+            f"{table.where(int(row))}: the cost in {names[position]!r} is missing. "
+            "Give every choice a cost, or remove the row."
+        )
+    costs[~known] = 0
+    return 0.0 - costs if are_gains else costs, known
+
+
 def _costs(table: Table, name: str) -> Floats:
     position = table.position(name, "--cost-columns")
     if (kind := table.columns[position].type) != "numeric":
         raise InputError(f"{table.path}: the cost column {name!r} is {kind}, and must be numeric.")
-    fields = table.fields(position)
-    if np.isnan(fields).any():
-        raise InputError(
-            f"{table.where(int(np.isnan(fields).argmax()))}: the cost in {name!r} is missing. "
-            "Give every choice a cost, or remove the row."
-        )
-    return fields
+    return table.fields(position)
 
 
-def _match(values: Sequence[str], columns: Sequence[str]) -> list[int] | None:
+def columns_of_classes(values: Sequence[str], columns: Sequence[str]) -> list[int] | None:
     """Each value's column, if the names are the values, or all add the same text to them.
 
-    >>> _match(["b", "a"], ["cost_a", "cost_b", "cost_c"])
+    >>> columns_of_classes(["b", "a"], ["cost_a", "cost_b", "cost_c"])
     [1, 0]
     """
     for fold in (str, str.casefold):

@@ -48,6 +48,8 @@ class Dataset:
     file_columns: tuple[str, ...] = ()  # all that the file had, in its order
     answer_columns: tuple[str, ...] = ()  # those that held the class, the labels or the costs
     style: Style = field(default_factory=Style)
+    bin_edges: tuple[float, ...] | None = None  # if a numeric target was cut into the classes
+    has_gains: bool = False  # the file's cost columns held gains
     class_is_cheapest: bool = False  # the file has costs and no class, so `y` was made from them
     file: Path | None = None  # resolved; None for a frame, and for the catalog's data sets
     times: Floats | None = None  # (N,) only their order counts
@@ -79,6 +81,14 @@ class Dataset:
     @property
     def own_features(self) -> Features:
         return self.features if self.test_rows is None else self.features[: self.test_rows[0]]
+
+    @property
+    def class_counts(self) -> tuple[Ints, Ints]:
+        """For each class or label, the rows that have it, and the rows where that is known."""
+        if self.task == "multilabel":
+            return (self.y == 1).sum(axis=0), (~np.isnan(self.y)).sum(axis=0)
+        counts = np.bincount(self.y, minlength=len(self.classes))
+        return counts, np.full(len(counts), len(self))
 
     @property
     def is_sparse(self) -> bool:

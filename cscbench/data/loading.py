@@ -11,6 +11,7 @@ from cscbench.data.conforming import conformed, joined
 from cscbench.data.dataset import Dataset, NamedFrame
 from cscbench.data.files import DATA_SUFFIXES, name_of, read_table, with_options
 from cscbench.data.libsvm import QUERY
+from cscbench.data.outcomes import Outcomes, with_key, with_outcomes
 from cscbench.data.recipes import read_entry
 from cscbench.data.schema import Schema
 from cscbench.data.table import Table
@@ -23,11 +24,15 @@ _NO_OPTIONS = ReadOptions()
 
 
 def load_dataset(
-    source: Source, options: ReadOptions = _NO_OPTIONS, test_data: Source | None = None
+    source: Source,
+    options: ReadOptions = _NO_OPTIONS,
+    test_data: Source | None = None,
+    outcomes: Outcomes | None = None,
 ) -> Dataset:
     """Load a data set of the catalog, a file or a frame. A ``Path`` always means a file.
 
     The rows of ``test_data`` follow the others, and have no say in how those are represented.
+    Their answers may be in ``outcomes``.
 
     >>> iris = load_dataset("iris")
     >>> iris.features.shape, iris.classes
@@ -37,7 +42,8 @@ def load_dataset(
     entry = catalog.entries().get(source.lower()) if isinstance(source, str) else None
     if entry is None:
         source = located(source)
-        dataset = _assembled(read_table(source, options), options, name_of(source), test_data)
+        table = read_table(source, with_key(options, outcomes and outcomes.key))
+        dataset = _assembled(table, options, name_of(source), test_data, outcomes)
         return replace(dataset, file=source.resolve() if isinstance(source, Path) else None)
 
     merged = _over(entry.options, options)
@@ -52,7 +58,7 @@ def load_dataset(
     table = with_options(table, own)
     if Path(str(source)).is_file() or is_scenario(Path(str(source))):
         table.notes.append(f"This is the catalog's {entry.name}; write ./{source} for the file.")
-    dataset = _assembled(table, merged, entry.name, test_data)
+    dataset = _assembled(table, merged, entry.name, test_data, outcomes)
     ordered = dataset.ordered or (entry.ordered and merged.target == entry.options.target)
     return replace(
         dataset,
@@ -63,13 +69,22 @@ def load_dataset(
     )
 
 
-def _assembled(table: Table, options: ReadOptions, name: str, test_data: Source | None) -> Dataset:
+def _assembled(
+    table: Table,
+    options: ReadOptions,
+    name: str,
+    test_data: Source | None,
+    outcomes: Outcomes | None,
+) -> Dataset:
     """Test rows are read as a model of the training rows would read them, and their answers too."""
     if table.open_ended and QUERY in table.positions and QUERY not in options.drop:
         if test_data is None and options.time is None and options.group is None:
             table.notes.append(f"Rows with one qid stay together; --drop {QUERY} ignores it.")
             options = replace(options, group=QUERY)
         options = replace(options, drop=(*options.drop, QUERY))
+    key = None if outcomes is None else outcomes.key
+    if key in table.positions:
+        check_options(options := with_key(options, key))
     training = assemble(replace(table, notes=list(table.notes)), options, name)
     if test_data is None:
         return training
@@ -86,15 +101,18 @@ def _assembled(table: Table, options: ReadOptions, name: str, test_data: Source 
     elif not (options.cost_columns or options.target):
         named = replace(options, target=training.answer_columns[0])
     identifiers = set(schema.identifiers).difference(options.accept, answers, further)
-    schema = replace(schema, answer_columns=(), identifiers=())
+    later = training.answer_columns if outcomes else ()
+    schema = replace(schema, answer_columns=later, identifiers=())
     source = test_data if isinstance(test_data, NamedFrame) else located(Path(test_data))
-    test = read_table(source, named, schema)
+    test = read_table(source, with_key(named, key), schema)
+    if outcomes is not None:
+        test = with_outcomes(test, outcomes, named, schema, later)
     if lacking := identifiers - test.positions.keys():  # the audit leaves them out
         schema = replace(schema, columns=tuple(c for c in schema.columns if c.name not in lacking))
     if table.open_ended and table.labels:
         new = [test.columns[test.positions[name]] for name in test.labels if name not in answers]
         schema = replace(schema, columns=(*schema.columns, *new))
-    extra = {*(test.verbatim or test.positions)} - {*table.positions, "row"}  # or row names
+    extra = {*test.names} - {*table.positions, "row", key}  # or row names
     if extra and not test.open_ended:
         test.notes.append(f"Left out the new columns {listed(sorted(extra))}.")
     return assemble(joined(table, conformed(test, schema, answers)), options, name)

@@ -1,13 +1,11 @@
 """Rows to predict, from a file, the catalog or a data frame, read as the training data was."""
 
-import math
 import pickle
 import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -179,7 +177,7 @@ def _read(
 
 
 def _kept(table: Table, schema: Schema, keep: Sequence[str] | None) -> dict[str, list[str]]:
-    names = list(table.verbatim or table.positions)
+    names = table.names
     if keep is None:
         used = (schema.features.keys() | set(schema.answer_columns)) - set(schema.identifiers)
         keep = [] if table.open_ended else [name for name in names if name not in used]
@@ -191,15 +189,4 @@ def _kept(table: Table, schema: Schema, keep: Sequence[str] | None) -> dict[str,
             f"No row starts on line {table.lines[skipped[0]] + 1}, so the predictions do not match "
             "the file line by line. --keep adds a column to tell the rows by."
         )
-    return {name: _as_text(table, name) for name in keep}
-
-
-def _as_text(table: Table, name: str) -> list[str]:
-    """A column's fields as they were written, or as near to that as a typed file allows."""
-    if name in table.verbatim:
-        return table.verbatim[name]()
-    levels, codes = table.as_levels(table.positions[name])
-    if table.columns[table.positions[name]].type == "date":
-        moments = (datetime(1970, 1, 1) + timedelta(seconds=float(level)) for level in levels)
-        levels = [moment.isoformat().removesuffix("T00:00:00") for moment in moments]
-    return ["" if math.isnan(code) else levels[int(code)] for code in codes]
+    return {name: table.as_text(name) for name in keep}

@@ -4,16 +4,17 @@ A model keeps these, so they hold shares and rounded bounds, and never a row's o
 """
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 
-from cscbench.arrays import Features, Floats
+from cscbench.arrays import Features, Floats, Ints
 from cscbench.data.table import Column
 
 _FEWEST_VALUES = 10  # with fewer, a range says little
+_MOST_LEVELS, _ROWS_FOR_MARKS = 20, 20_000
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,11 @@ class Profile:
     range: Sequence[float] | None = None  # low and high
     sizes: Sequence[float] | None = None  # nearly all values but 0 are within these, sign aside
     has_zeros: bool = True
+    # To tell whether it has moved: how many rows are at or below each mark, or have it as the code
+    # of their level. A mark is rounded, and has at least ten rows on each side.
+    marks: Sequence[float] = ()
+    counts: Sequence[int] = ()
+    known: int | None = None  # the rows that have a value
 
 
 def profiles_of(X: Features, columns: Sequence[Column]) -> dict[str, Profile]:
@@ -43,6 +49,51 @@ def profiles_of(X: Features, columns: Sequence[Column]) -> dict[str, Profile]:
                 unseen = round(float((counts == 1).sum() / counts.sum()), 3)
                 profiles[column.name] = Profile(missing, unseen)
     return profiles
+
+
+def with_counts(
+    profiles: Mapping[str, Profile], X: Features, columns: Sequence[Column]
+) -> dict[str, Profile]:
+    """Dates have no marks, since later rows always have later ones."""
+    counted = dict(profiles)
+    for position, stored in _stored_values(X):
+        if (column := columns[position]).name not in profiles:
+            continue
+        known, n_omitted = stored[~np.isnan(stored)], X.shape[0] - len(stored)
+        marks = _marks(column, known, n_omitted)
+        counts, n_known = count_at(marks, column, known, n_omitted), len(known) + n_omitted
+        kept = np.flatnonzero(np.minimum(counts, n_known - counts) >= _FEWEST_VALUES)
+        counted[column.name] = replace(
+            profiles[column.name],
+            marks=marks[kept].tolist(),
+            counts=counts[kept].tolist(),
+            known=n_known,
+        )
+    return counted
+
+
+def count_at(marks: Floats, column: Column, known: Floats, n_zeros: int = 0) -> Ints:
+    """As ``Profile.counts``, of these values and of so many zeros besides."""
+    fits = np.less_equal if column.type == "numeric" else np.equal
+    return np.array([fits(known, mark).sum() + n_zeros * fits(0, mark) for mark in marks], int)
+
+
+def _marks(column: Column, known: Floats, n_omitted: int) -> Floats:
+    if column.type in ("date", "words"):
+        return np.empty(0)
+    if column.type != "numeric":
+        counts = np.bincount(known.astype(np.intp))
+        counts[0] += n_omitted
+        return np.sort(np.argsort(-counts, kind="stable")[:_MOST_LEVELS]).astype(float)
+    step = 1 + (len(known) + n_omitted) // _ROWS_FOR_MARKS
+    values = np.sort(np.append(known[::step], np.zeros(-(-n_omitted // step))))
+    tenths = values[np.arange(1, 10) * len(values) // 10]
+    # If most rows have the highest value, only a mark below it parts them.
+    tenths = np.where(
+        tenths == values[-1], values[max(values.searchsorted(values[-1]) - 1, 0)], tenths
+    )
+    width = float(tenths[-1] / 2 - tenths[0] / 2) or math.inf
+    return np.unique([_down(value, min(width, abs(value))) for value in tenths.tolist()])
 
 
 def rounded_range(low: float, high: float) -> tuple[float, float]:

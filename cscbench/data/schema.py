@@ -1,15 +1,37 @@
 """What a model remembers of its training file, so that it can read new rows in the same way."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
+import numpy as np
+
+from cscbench.arrays import Ints
 from cscbench.data.audit.identifiers import find_identifiers
 from cscbench.data.dataset import Dataset
 from cscbench.data.encoding import level_counts
-from cscbench.data.profiles import Profile, profiles_of
+from cscbench.data.profiles import Profile, profiles_of, with_counts
+from cscbench.data.row_sketch import RowSketch
 from cscbench.data.table import Column, Style, Table
+
+
+@dataclass(frozen=True)
+class Training:
+    """What ``score`` needs to read later outcomes, and to compare later rows with these."""
+
+    class_counts: Sequence[int]  # or the rows that have each label
+    known_counts: Sequence[int]  # the rows where each of those is known
+    group_column: str | None
+    group_size: float  # as ``mean_group_size`` gives it; copies of a row are a group too
+    bin_edges: Sequence[float] | None
+    has_gains: bool
+    sketch: RowSketch
+
+
+def mean_group_size(groups: Ints | None) -> float:
+    """So many rows count as one, if those of a group are all alike (Kish 1965)."""
+    return 1.0 if groups is None else float(np.bincount(groups)[groups].mean())
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +44,7 @@ class Schema:
     style: Style
     cost_inputs: tuple[Column, ...] = ()
     profiles: Mapping[str, Profile] = field(default_factory=dict)
+    training: Training | None = None  # models before format 3 lack it
 
     @classmethod
     def of(cls, dataset: Dataset) -> Self:
@@ -45,6 +68,23 @@ class Schema:
         return cls(tuple(columns), unused, identifiers, names[0], names[1], *rest)
 
     @classmethod
+    def of_model(cls, dataset: Dataset) -> Self:
+        """With what only a saved model needs."""
+        schema, X = cls.of(dataset), dataset.features
+        counts, known = dataset.class_counts
+        training = Training(
+            counts.tolist(),
+            known.tolist(),
+            dataset.group_column,
+            mean_group_size(dataset.groups),
+            dataset.bin_edges,
+            dataset.has_gains,
+            RowSketch.of(X, dataset.columns),
+        )
+        profiles = with_counts(schema.profiles, X, dataset.columns)
+        return replace(schema, profiles=profiles, training=training)
+
+    @classmethod
     def of_columns(cls, table: Table) -> Self:
         """With every column as a feature."""
         return cls(tuple(table.columns), {}, (), tuple(table.positions), (), table.style)
@@ -60,7 +100,10 @@ class Schema:
         style = Style(**{**fields["style"], "missing": tuple(fields["style"]["missing"])})
         unused = fields["unused_levels"]
         profiles = {name: Profile(**own) for name, own in fields.get("profiles", {}).items()}
-        return cls(columns, unused, names[0], names[1], names[2], style, inputs, profiles)
+        if training := fields.get("training"):
+            training = Training(**{**training, "sketch": RowSketch(**training["sketch"])})
+        rest = style, inputs, profiles, training
+        return cls(columns, unused, names[0], names[1], names[2], *rest)
 
     def with_columns(self, more: Iterable[Column]) -> Self:
         """For rows that must also have these. All are in the order of the training file."""

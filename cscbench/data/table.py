@@ -1,7 +1,9 @@
 """What every reader returns: typed columns, before any of them is chosen as the target."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any, Literal
 
@@ -73,6 +75,11 @@ class Table:
         return {column.name: position for position, column in enumerate(self.columns)}
 
     @property
+    def names(self) -> list[str]:
+        """Of all the file's columns, even those that were not typed."""
+        return list(self.verbatim or self.positions)
+
+    @property
     def in_training(self) -> np.ndarray:
         return np.arange(len(self)) < len(self) - len(self.test or ())
 
@@ -94,6 +101,16 @@ class Table:
         if column.type in CODED:
             return column.levels, fields
         return numbers_as_levels(fields)
+
+    def as_text(self, name: str) -> list[str]:
+        """A column's fields as they were written, or as near to that as a typed file allows."""
+        if name in self.verbatim:
+            return self.verbatim[name]()
+        levels, codes = self.as_levels(self.positions[name])
+        if self.columns[self.positions[name]].type == "date":
+            moments = (datetime(1970, 1, 1) + timedelta(seconds=float(level)) for level in levels)
+            levels = [moment.isoformat().removesuffix("T00:00:00") for moment in moments]
+        return ["" if math.isnan(code) else levels[int(code)] for code in codes]
 
     def under(self, columns: Sequence[Column], recoded: Mapping[int, Floats]) -> Features:
         """Its fields under ``columns``, or the ``recoded`` ones. Those that it lacks are zeros."""

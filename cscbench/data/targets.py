@@ -27,6 +27,7 @@ class Target:
     names: tuple[str, ...]
     costs: Floats | None = None
     hint: str = ""  # how to keep the other rows
+    bin_edges: tuple[float, ...] | None = None
 
 
 def are_classes(numbers: Floats) -> bool:
@@ -43,8 +44,9 @@ def class_target(table: Table, position: int, options: ReadOptions) -> Target:
         raise InputError(
             f"{table.path}: the class column {column.name!r} is empty. Name another with --target."
         )
+    edges = None
     if options.bins is not None:
-        codes, names = _binned(table, position, options.bins)
+        codes, names, edges = _binned(table, position, options.bins)
     elif column.type == "nominal":
         codes, names = fields, list(column.levels)
     else:
@@ -53,12 +55,13 @@ def class_target(table: Table, position: int, options: ReadOptions) -> Target:
     limits.check(len(names), limits.CLASSES, "classes", table.path, remedy)
     if options.classes:
         codes, names = _in_given_order(table, codes, names, options.classes), list(options.classes)
-    return Target(np.nan_to_num(codes).astype(np.int64), ~np.isnan(codes), tuple(names))
+    y = np.nan_to_num(codes).astype(np.int64)
+    return Target(y, ~np.isnan(codes), tuple(names), bin_edges=edges)
 
 
 def label_target(table: Table, positions: Sequence[int], options: ReadOptions) -> Target:
     if len(positions) == 1 and holds_sets(table.columns[positions[0]].levels):
-        return _from_sets(table, positions[0], options)
+        return target_of_sets(table, positions[0], options)
     _check_label_count(table, len(positions))
     y = np.empty((len(table), len(positions)), dtype=np.int64)
     unknown = np.empty(y.shape, dtype=bool)
@@ -84,7 +87,7 @@ def _check_label_count(table: Table, count: int) -> None:
     limits.check(count * len(table), limits.CELLS, "label cells", table.path, remedy)
 
 
-def _from_sets(table: Table, position: int, options: ReadOptions) -> Target:
+def target_of_sets(table: Table, position: int, options: ReadOptions) -> Target:
     """Labels that only the test file has come last."""
     levels, fields = table.columns[position].levels, table.fields(position)
     known = ~np.isnan(fields)
@@ -128,7 +131,7 @@ def _from_sets(table: Table, position: int, options: ReadOptions) -> Target:
     return Target(vectors[np.nan_to_num(fields).astype(int)], known, tuple(places))
 
 
-def _binned(table: Table, position: int, bins: int) -> tuple[Floats, list[str]]:
+def _binned(table: Table, position: int, bins: int) -> tuple[Floats, list[str], tuple[float, ...]]:
     column, fields = table.columns[position], table.fields(position)
     if column.type != "numeric":
         try:
@@ -146,7 +149,7 @@ def _binned(table: Table, position: int, bins: int) -> tuple[Floats, list[str]]:
         f"after the values {', '.join(f'{edge:g}' for edge in edges)}."
     )
     codes = np.where(np.isnan(fields), np.nan, np.searchsorted(edges, fields))
-    return codes, [str(number + 1) for number in range(count)]
+    return codes, [str(number + 1) for number in range(count)], tuple(edges.tolist())
 
 
 def _undeclared(table: Table, position: int, given: Sequence[str]) -> tuple[Floats, list[str]]:

@@ -50,7 +50,8 @@ _PLAIN_FORMS = {0xA0: " ", 0x202F: " ", 0x3000: " ", 0x200B: ""} | {
 
 
 class ColumnReader:
-    """Types the columns of one table. With a ``schema``, only its own, and as it has them.
+    """Types the columns of one table. With a ``schema``, its own as it has them, and
+    any that the options ask for.
 
     It keeps what each piece of the table has shown, starting with the ``first`` rows.
     """
@@ -61,6 +62,7 @@ class ColumnReader:
         self._options, self._style, self._path = options, style, first[0].path
         self._usual = schema.style if schema else None
         self._known = schema.features if schema else {}
+        self._asked = {*self._known, *options.by, *options.cost_inputs, options.incumbent}
         self._kept = schema.identifiers if schema else ()
         self._blanks = {"", "?", *options.missing}
         self._missing_numbers = numbers_among(options.missing, options.decimal)
@@ -117,7 +119,7 @@ class ColumnReader:
     def table(self, columns: list[RawColumn], notes: list[str]) -> Table:
         self._survey_numbers(columns)
         index = columns[0].index
-        wanted = [column for column in columns if not self._usual or column.name in self._known]
+        wanted = [column for column in columns if not self._usual or column.name in self._asked]
         values, typed = np.empty((len(index), len(wanted)), order="F"), []
         for position, raw in enumerate(wanted):
             column, values[:, position] = self._declared(raw) or self._read(raw)
@@ -146,7 +148,8 @@ class ColumnReader:
         self.numbers.survey(c for c in written if not self._are_dates(c, c.distinct[:100]))
 
     def _may_be_numeric(self, column: RawColumn) -> bool:
-        kind = self._types.get(column.name, None if self._usual else "numeric")
+        is_read = not self._usual or column.name in self._asked
+        kind = self._types.get(column.name, "numeric" if is_read else None)
         return kind == "numeric" and column.name != self.class_column and not self._has_sets(column)
 
     def _filled(self, column: RawColumn) -> list[str]:
