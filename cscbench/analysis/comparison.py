@@ -27,7 +27,7 @@ from cscbench.analysis.series import (
 from cscbench.analysis.verdict import BETTER, LEVEL, WORSE, marker_of, verdict
 from cscbench.arrays import Floats
 from cscbench.errors import InputError, listed, unknown_name
-from cscbench.experiment import IMPORTED, POLICY
+from cscbench.experiment import FROM_COLUMNS, IMPORTED
 
 BEST = "best"  # as a baseline: on each data set, the method with the best mean
 TABLE = ["cost", "protocol", "metric"]
@@ -158,7 +158,8 @@ def _baselines(block: Sequence[Series], name: str | None, metric: str) -> list[S
         best = next(filter(None, leaders), None)
         found = [None if series is best else best for series in block]
     else:
-        name = name or next((POLICY for s in block if s["algo"] == POLICY), None)
+        finished = {series["algo"] for series in block if series.count("ok")}
+        name = name or next((algo for algo in FROM_COLUMNS if algo in finished), None)
         found = [baseline_for(s, block, name) if name else twin_of(s, block) for s in block]
     return [
         other if series.count("ok") else None for series, other in zip(block, found, strict=True)

@@ -13,7 +13,6 @@ from cscbench.analysis.row_scores import RowScores, has_one_test_set, tested_gro
 from cscbench.analysis.series import BLOCK, Series
 from cscbench.arrays import Floats
 from cscbench.costs.decision_step import DecisionStep
-from cscbench.store.objectives import stored_objective
 from cscbench.store.outputs import Outputs
 
 PLAIN = "for everyone"  # its name as a method; its variant is its action
@@ -31,16 +30,13 @@ def plain_constants(cells: pd.DataFrame, outputs: Outputs) -> dict[tuple[str, ..
 
 def _cheapest(splits: pd.DataFrame, outputs: Outputs) -> Series | None:
     protocol, cells = splits["protocol"].iloc[0], list(splits.itertuples())
-    objectives = {
-        draw: stored_objective(outputs, cells[0].dataset_id, draw, "multiclass")
-        for draw in splits["draw_id"].unique()
-    }
 
     def costs(cell: Any) -> Floats:
-        return objectives[cell.draw_id].action_costs(outputs.test_rows(cell.split_id))
+        objective = outputs.objective(cell.dataset_id, cell.draw_id)
+        return objective.action_costs(outputs.test_rows(cell.split_id))
 
     means = np.array([costs(cell).mean(axis=0) for cell in cells])
-    step = DecisionStep.described_in(protocol, objectives[cells[0].draw_id].costs)
+    step = DecisionStep.described_in(protocol, outputs.costs(cells[0].dataset_id, cells[0].draw_id))
     actions, free = step.costs.actions, np.flatnonzero(~step.resources.use.any(axis=0))
     if (choice := min(free, key=lambda k: means[:, k].mean(), default=None)) is None:
         return None

@@ -12,7 +12,7 @@ from cscbench.analysis.naming import Key, earlier_versions, method_names
 from cscbench.analysis.ranked_tables import Finished, RankedTable, ranked_tables, shared_splits
 from cscbench.analysis.scored import scored_blocks
 from cscbench.analysis.verdict import BETTER, LEVEL, WORSE, Verdict, verdict
-from cscbench.experiment import POLICY
+from cscbench.experiment import FROM_COLUMNS
 from cscbench.methods.registry import IGNORE_FEATURES
 
 
@@ -115,7 +115,7 @@ def with_nemenyi(ranking: Ranking) -> Ranking:
 
 def _baselines(finished: Finished) -> set[Key]:
     everyone = next(iter(finished.values())).values()
-    usual = {*IGNORE_FEATURES, POLICY, *(series["twin"] for series in everyone)}
+    usual = {*IGNORE_FEATURES, *FROM_COLUMNS, *(series["twin"] for series in everyone)}
     return {
         series.key
         for series in everyone

@@ -11,12 +11,11 @@ from cscbench.analysis.paired import ROUNDING
 from cscbench.analysis.series import BLOCK
 from cscbench.arrays import Array, Floats
 from cscbench.methods.registry import IGNORE_FEATURES
-from cscbench.store.objectives import stored_objective
 from cscbench.store.outputs import Outputs
 
 
 def _lowest_costs(outputs: Outputs, dataset: str, draw: str) -> Floats:
-    objective = stored_objective(outputs, dataset, draw, "multiclass")
+    objective = outputs.objective(dataset, draw)
     rows = np.arange(len(objective.dataset))
     if objective.costs.matrix is None:
         return objective.action_costs(rows).min(axis=1)

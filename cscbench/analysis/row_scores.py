@@ -11,7 +11,6 @@ from cscbench.analysis.series import BLOCK
 from cscbench.arrays import Floats, Ints
 from cscbench.costs.criteria import STANDARD
 from cscbench.errors import Unsuitable
-from cscbench.store.objectives import stored_objective
 from cscbench.store.outputs import Outputs
 
 
@@ -43,7 +42,7 @@ def row_scores(cell: Any, outputs: Outputs) -> RowScores:
     rows, (predictions, losses) = outputs.test_rows(cell.split_id), outputs.predictions(cell.key)
     values = {"cost": losses}
     if cell.task == "multiclass":
-        objective = stored_objective(outputs, cell.dataset_id, cell.draw_id, cell.task)
+        objective = outputs.objective(cell.dataset_id, cell.draw_id)
         errors, sizes = objective.errors(rows, predictions), objective.sizes(rows)
         values["error"] = errors if sizes is None else errors * sizes
     else:

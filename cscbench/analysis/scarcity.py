@@ -7,7 +7,6 @@ import pandas as pd
 
 from cscbench.arrays import Array, Floats
 from cscbench.errors import listed
-from cscbench.store.objectives import stored_objective
 from cscbench.store.outputs import Outputs
 
 ENOUGH_TEST_ROWS = 10  # different ones, over all the splits
@@ -28,7 +27,7 @@ def rare_class_warnings(cells: pd.DataFrame, outputs: Outputs) -> pd.Series:
         tested = np.bincount(truth[is_tested], minlength=len(classes))
         if tested.min() >= ENOUGH_TEST_ROWS or _is_drawn(trials, outputs):
             continue
-        objective = stored_objective(outputs, first["dataset_id"], first["draw_id"], "multiclass")
+        objective = outputs.objective(first["dataset_id"], first["draw_id"])
         if not objective.dataset.class_is_cheapest:  # there, the classes only follow the costs
             is_costly = _is_costly(objective)
             scarce = np.flatnonzero(is_costly & (tested < ENOUGH_TEST_ROWS))

@@ -8,7 +8,7 @@ import pandas as pd
 from cscbench.analysis.series import texts
 from cscbench.data import catalog
 from cscbench.errors import InputError, listed, unknown_name
-from cscbench.experiment import POLICY
+from cscbench.experiment import FROM_COLUMNS
 from cscbench.methods.registry import IGNORE_FEATURES
 from cscbench.option_types import as_list
 
@@ -55,7 +55,7 @@ def select(
         twins = set(cells.loc[chosen, "twin"].dropna())
         while more := set(cells.loc[cells["algo"].isin(twins), "twin"].dropna()) - twins:
             twins |= more
-        is_twin = cells["algo"].isin([*twins, *IGNORE_FEATURES, POLICY])
+        is_twin = cells["algo"].isin([*twins, *IGNORE_FEATURES, *FROM_COLUMNS])
         beside = is_twin & (by_learner | (cells["learner"] == "none"))
         if with_baselines:
             beside |= _matching(cells, "baseline", list(with_baselines))

@@ -18,7 +18,7 @@ from cscbench.costs.objective import MulticlassObjective
 from cscbench.costs.predictions import KIND_OF_TASK
 from cscbench.data.prediction_file import as_actions, as_label_vectors, read_predictions_file
 from cscbench.errors import InputError, listed, unknown_name
-from cscbench.experiment import IMPORTED, POLICY
+from cscbench.experiment import FROM_COLUMNS, IMPORTED
 from cscbench.experiment.cell import Outcome
 from cscbench.experiment.evaluation import scored
 from cscbench.frames import as_pandas
@@ -26,7 +26,6 @@ from cscbench.inputs import note_inputs, noting_inputs
 from cscbench.methods.registry import GROUPS, IGNORE_FEATURES, NAMES
 from cscbench.options import DEFAULT_STORE
 from cscbench.store.database import open_store
-from cscbench.store.objectives import stored_objective
 from cscbench.store.outputs import Outputs
 from cscbench.store.reading import open_results
 from cscbench.store.runs import IMPORT
@@ -71,7 +70,8 @@ def import_predictions(
 
 def _check_name(name: str, cells: pd.DataFrame) -> None:
     own = cells[cells["learner"] != IMPORTED]
-    if not name.strip() or name in {*NAMES, *GROUPS, BEST, POLICY, *own["algo"], *own["label"]}:
+    taken = {*NAMES, *GROUPS, BEST, *FROM_COLUMNS, *own["algo"], *own["label"]}
+    if not name.strip() or name in taken:
         raise InputError(f"--as {name}: that name is empty or taken. Choose another.")
 
 
@@ -102,7 +102,7 @@ def _new_outcomes(
         )
     for split, cells in block.groupby("split"):
         trial = cells.iloc[0]
-        objective = stored_objective(outputs, trial["dataset_id"], trial["draw_id"], trial["task"])
+        objective = outputs.objective(trial["dataset_id"], trial["draw_id"])
         tested = outputs.test_rows(trial["split_id"])
         title = f"split {split} of {first['dataset']}"
         in_file = outputs.file_rows(trial["dataset_id"])

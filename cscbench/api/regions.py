@@ -14,6 +14,7 @@ from cscbench.experiment.cell import Cell, Trial
 from cscbench.experiment.contender import Contender
 from cscbench.experiment.experiment import Experiment
 from cscbench.experiment.plan import cells_of, plan
+from cscbench.experiment.policy import contenders_for
 from cscbench.experiment.training import train
 from cscbench.report.plots.regions import DecisionRegions, MethodRegions
 
@@ -65,10 +66,10 @@ def _only_trial(cells: list[Cell]) -> Trial:
         raise InputError(f"{trial.problem.dataset.name} is multilabel. Choose --data with classes.")
     costs = trial.objective.costs if isinstance(trial.objective, MulticlassObjective) else None
     is_plain = costs is None or (costs.actions_are_classes and not costs.varies_by_row)
-    if not is_plain or trial.protocol.limits or trial.problem.dataset.policy:
+    if not is_plain or trial.protocol.limits or contenders_for(trial.problem.dataset):
         raise InputError(
             "regions show classes that depend on two features alone. Leave out formulas with "
-            "columns, decisions that are not classes, limits and --policy."
+            "columns, decisions that are not classes, limits, --policy and --incumbent."
         )
     for cell in cells:
         if cell.skip_reason:

@@ -109,7 +109,7 @@ _TESTING = [
         "--baseline",
         metavar="ALGO[/LEARNER]",
         help="What each method is tested against: a method, a label or `best`.  "
-        "[default: `policy`, or else its twin]",
+        "[default: `policy`, `incumbent`, or else its twin]",
     ),
     click.option(
         "--test",

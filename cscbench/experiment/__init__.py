@@ -1,5 +1,7 @@
 """From options to cells and their outcomes: the plan, splits, tuning and evaluation."""
 
 POLICY = "policy"  # the name under which today's decisions are scored
+INCUMBENT = "incumbent"  # and an existing score, once it is turned into decisions
+FROM_COLUMNS = (POLICY, INCUMBENT)  # the default baselines, in this order; neither is a new model
 BACKTESTS = "rolling backtest over"  # how the label of such a protocol starts
 IMPORTED = "imported"  # as a learner: the predictions were made elsewhere

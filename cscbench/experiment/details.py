@@ -12,7 +12,7 @@ from cscbench.arrays import Features, Floats, Ints
 from cscbench.costs.decision_step import DecisionStep, Estimates
 from cscbench.costs.limits import Limits
 from cscbench.costs.objective import MulticlassObjective
-from cscbench.experiment import POLICY
+from cscbench.experiment import FROM_COLUMNS
 from cscbench.experiment.cell import Cell
 from cscbench.experiment.training import Trained
 from cscbench.methods.entry import MethodEntry
@@ -24,7 +24,7 @@ _MOST_ACTIONS, _SHUFFLES = 4, 3
 
 def has_details(entry: MethodEntry) -> bool:
     """Of multiclass methods, those that learn under the costs."""
-    return entry.kind not in ("constant", "cost-blind") and entry.name != POLICY
+    return entry.kind not in ("constant", "cost-blind") and entry.name not in FROM_COLUMNS
 
 
 def details_of(cell: Cell, trained: Trained, X: Features) -> dict[str, Any]:
@@ -40,7 +40,7 @@ def details_of(cell: Cell, trained: Trained, X: Features) -> dict[str, Any]:
         if probabilities is None and method.gives_probabilities:
             probabilities = method.probabilities(X)
         if probabilities is not None:
-            details |= _calibration(probabilities, objective.dataset.y[rows], estimates.sizes)
+            details |= calibration(probabilities, objective.dataset.y[rows], estimates.sizes)
         if len(objective.actions) <= _MOST_ACTIONS and not step.limits.max_miss:
             details["shares"] = SHARES
             details["capacity"] = _capacity_curves(step, estimates, objective.action_costs(rows))
@@ -49,7 +49,7 @@ def details_of(cell: Cell, trained: Trained, X: Features) -> dict[str, Any]:
     return details
 
 
-def _calibration(probabilities: Floats, y: Ints, sizes: Floats | None) -> dict[str, Any]:
+def calibration(probabilities: Floats, y: Ints, sizes: Floats | None) -> dict[str, Any]:
     """With two classes both are of the second, and otherwise of all classes together."""
     happened = 1.0 * (y[:, None] == np.arange(probabilities.shape[1]))
     if probabilities.shape[1] == 2:

@@ -14,10 +14,9 @@ from cscbench.costs.limits import Limits
 from cscbench.costs.objective import MulticlassObjective, Objective
 from cscbench.costs.predictions import KIND_OF_TASK, KINDS, Kind
 from cscbench.errors import Unsuitable
-from cscbench.experiment import POLICY
+from cscbench.experiment import INCUMBENT, POLICY, policy
 from cscbench.experiment.cell import Cell, Outcome
 from cscbench.experiment.details import details_of
-from cscbench.experiment.policy import policy_choices
 from cscbench.experiment.training import Trained, collected_warnings, train
 from cscbench.experiment.tuning import decides_by_marginals
 from cscbench.learners.borrowed import import_originals
@@ -46,10 +45,16 @@ def _train_and_test(cell: Cell) -> Outcome:
         _check_test_shares(objective, trial.protocol.limits)
     if cell.contender.entry.name == POLICY:
         assert isinstance(objective, MulticlassObjective)
-        choices = policy_choices(trial.problem.dataset, objective.actions)[rows]
+        choices = policy.policy_choices(trial.problem.dataset, objective.actions)[rows]
         note = "today's decisions are scored as they are, with no limit"
         outcome = scored(objective, rows, {"action": choices})
         return replace(outcome, message=note) if trial.protocol.limits else outcome
+    if cell.contender.entry.name == INCUMBENT:
+        cell = policy.on_the_score_alone(cell)
+        trial = cell.trial
+        if not len(trial.split.train):
+            outcome = scored(objective, rows, {"action": policy.cross_fitted_choices(cell)})
+            return replace(outcome, message=policy.CROSS_FITTED)
     if cell.contender.entry.ignores_features and isinstance(objective, MulticlassObjective):
         objective = objective.without_features()
         trial = replace(trial, objective=objective)

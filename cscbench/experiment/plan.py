@@ -97,7 +97,7 @@ def _data_and_costs(
     def load(source: Source, options: ReadOptions) -> Dataset:
         loaded = load_dataset(source, options, experiment.test_data)
         dataset = audited(loaded, options.accept, experiment.protocol.is_given)
-        for note in dataset.notes:
+        for note in (*dataset.notes, *policy.notes_on_score(dataset)):
             log.warning("%s: %s", dataset.name, note)
         for warning in share_warnings(dataset, experiment.protocol) if is_scored else ():
             log.warning("%s: %s", dataset.name, warning)
@@ -188,10 +188,10 @@ def _block(
             or _lack_of_order(contender, dataset)
             for contender in line_up(experiment, dataset.task, bound.kind)
         }
-        if protocol.limits or protocol.importance or dataset.policy:
+        from_columns = policy.contenders_for(dataset)
+        if protocol.limits or protocol.importance or from_columns:
             _check_decisions(bound, protocol)
-        if dataset.policy:
-            contenders[Contender(policy.ENTRY)] = None
+        contenders |= dict.fromkeys(from_columns)
 
     def objective_of(split: Split) -> Objective | None:
         if bound is None:
@@ -219,8 +219,8 @@ def _lack_of_order(contender: Contender, dataset: Dataset) -> str | None:
 def _check_decisions(objective: Objective, protocol: Protocol) -> None:
     if not isinstance(objective, MulticlassObjective):
         raise InputError(
-            "--capacity, --max-miss, --class-shares, --policy and --importance are for data with "
-            "one class in each row, not for multilabel data."
+            "--capacity, --max-miss, --class-shares, --policy, --incumbent and --importance are "
+            "for data with one class in each row, not for multilabel data."
         )
     data = objective.dataset
     DecisionStep(objective.costs, protocol.limits)  # this checks the limits against the costs

@@ -10,7 +10,7 @@ import pandas as pd
 from cscbench.analysis.comparison import is_ours, over_data_sets, win_tie_loss
 from cscbench.analysis.metrics import RELATIVE, described
 from cscbench.analysis.naming import Key, key_of, method_names
-from cscbench.experiment import IMPORTED, POLICY
+from cscbench.experiment import FROM_COLUMNS, IMPORTED
 from cscbench.methods.registry import IGNORE_FEATURES
 from cscbench.report import footnotes
 from cscbench.report.document import Section
@@ -178,7 +178,7 @@ def _relative_means(pivot: Pivot) -> dict[Key, str]:
 
 
 def _about_columns(pivot: Pivot) -> dict[str, dict[Key, str]]:
-    learned = (key for key in pivot.names if key[0] not in {POLICY, *IGNORE_FEATURES})
+    learned = (key for key in pivot.names if key[0] not in {*FROM_COLUMNS, *IGNORE_FEATURES})
     learners = {key: "its own" if key[1] == "none" else key[1] for key in learned}
     baselines = win_tie_loss(pivot.table).groupby(["algo", "learner", "variant"])["baseline"]
     overall = over_data_sets(pivot.table).dropna(subset="marker")

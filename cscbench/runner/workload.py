@@ -12,7 +12,7 @@ from scipy import sparse
 from cscbench.costs.objective import MulticlassObjective
 from cscbench.data.dataset import Dataset
 from cscbench.data.wide_categories import MOST_DENSE_LEVELS
-from cscbench.experiment import POLICY
+from cscbench.experiment import FROM_COLUMNS
 from cscbench.experiment.contender import Contender
 from cscbench.experiment.plan import Block
 from cscbench.learners.svm import MAX_ROWS
@@ -38,7 +38,7 @@ class Work(NamedTuple):
 def cell_seconds(block: Block, contender: Contender) -> float:
     data, protocol, name = block.problem.dataset, block.protocol, contender.entry.name
     n, width = block.n_train * contender.train_size, _width(data)
-    is_instant = contender.entry.ignores_features or name == POLICY
+    is_instant = contender.entry.ignores_features or name in FROM_COLUMNS
     if is_instant or (contender.learner == "svm" and n > MAX_ROWS):
         return 1e-3 + 2e-8 * n * width
     candidates = math.prod(map(len, contender.grid.values())) if protocol.tune else 1.0

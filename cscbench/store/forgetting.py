@@ -22,6 +22,7 @@ _SHARED = [
     ("row_groups", "dataset", "SELECT dataset FROM problems"),
     ("left_out_rows", "dataset", "SELECT dataset FROM problems"),
     ("audits", "dataset", "SELECT dataset FROM problems"),
+    ("segment_columns", "dataset", "SELECT dataset FROM problems"),
     ("datasets", "id", "SELECT dataset FROM problems"),
 ]
 

@@ -31,6 +31,7 @@ _ANNOTATIONS = {
     "origins": ("dataset", "datasets"),
     "left_out_rows": ("dataset", "datasets"),
     "audits": ("dataset", "datasets"),
+    "segment_columns": ("dataset", "datasets"),
 }
 _COPIED: tuple[str, ...] = (
     *_NAMED,
@@ -132,7 +133,8 @@ def _contents(
             names, rows = columns[table], table
             if table in _ANNOTATIONS:
                 key, subject = _ANNOTATIONS[table]
-                names, rows = [*names, "last_run"], f"{table} JOIN {subject} ON id = {key}"
+                latest = f"SELECT id, last_run FROM {subject}"
+                names, rows = [*names, "last_run"], f"{table} JOIN ({latest}) ON id = {key}"
             for values in source.execute(f"SELECT {', '.join(names)} FROM {rows}"):
                 row = dict(zip(names, values, strict=True))
                 row |= {name: numbers[runs[row[name]]] for name in {"run", "last_run"} & set(row)}

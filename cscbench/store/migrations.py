@@ -17,7 +17,7 @@ from cscbench.arrays import Ints
 from cscbench.costs.predictions import label_scores
 from cscbench.errors import InputError
 
-FORMAT_VERSION = 5
+FORMAT_VERSION = 6
 
 _LATER_SPLITS = """
 SELECT DISTINCT later.split FROM trials own

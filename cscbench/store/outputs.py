@@ -2,20 +2,26 @@
 
 import json
 import sqlite3
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from cscbench.arrays import Array, Floats, Ints
-from cscbench.costs.binding import costs_from_json
+from cscbench.costs.binding import costs_from_json, criterion_for
 from cscbench.costs.costs import Costs
+from cscbench.costs.objective import MulticlassObjective, MultilabelObjective
+from cscbench.costs.spec import CostSpec
+from cscbench.data.dataset import Dataset, Task
 from cscbench.data.table import Column, Table
+from cscbench.errors import InputError
 from cscbench.store.database import unpack
 from cscbench.store.migrations import past_of_backtest
 
 # For a cell's predictions of its task's kind, and for those of a further kind.
 OUTPUT_TABLES = ("outputs", "cautious_outputs")
+BY, TIME = "by", "time"  # the roles of segment columns
+_MOST_OBJECTIVES = 8  # each may hold a matrix for every row
 
 
 class StoredData(NamedTuple):
@@ -33,6 +39,7 @@ class Outputs:
         self.data, self.test_rows = cache(self._data), cache(self._test_rows)
         self.inputs, self.groups = cache(self._inputs), cache(self._groups)
         self.file_rows = cache(self._file_rows)
+        self.objective = lru_cache(_MOST_OBJECTIVES)(self._objective)
 
     def _data(self, dataset: str) -> StoredData:
         names, truth, *rest = self._row(
@@ -65,6 +72,36 @@ class Outputs:
     def costs(self, dataset: str, draw: str) -> Costs:
         """Of a multiclass trial."""
         return costs_from_json(self.cost_definition(draw), self.data(dataset).classes)
+
+    def _objective(self, dataset: str, draw: str) -> Any:
+        """A trial's costs, as a run has them. The data set has no features: a store keeps none."""
+        names, truth, weights, costs = self.data(dataset)
+        definition, classes = self.cost_definition(draw), tuple(names)
+        if "function" in definition:
+            raise InputError("a store cannot keep a cost that is a Python function. Use a plug-in.")
+        task: Task = "multilabel" if truth.ndim == 2 else "multiclass"
+        rows = np.arange(len(truth))
+        data = Dataset(
+            *("the stored data", task, np.empty((len(truth), 0)), (), truth, classes, classes),
+            costs=costs,
+            weights=weights,
+            class_is_cheapest=costs is not None
+            and bool((costs[rows, truth] == costs.min(1)).all()),
+        )
+        if task == "multilabel":
+            spec = CostSpec("", "the store", "criterion", settings=definition)
+            criterion = criterion_for(spec, classes, self.inputs(dataset))
+            return MultilabelObjective(data, criterion, definition)
+        stored, by_row = self.costs(dataset, draw), None
+        if stored.varies_by_row:
+            by_row = stored.matrices(self.inputs(dataset), "", origin="stored")
+        return MulticlassObjective(data, stored, by_row=by_row)
+
+    def segment_columns(self, dataset: str, role: str) -> list[tuple[Column, Floats]]:
+        """Each with its fields."""
+        query = "SELECT definition, cells FROM segment_columns WHERE dataset = ? AND role = ?"
+        rows = self._connection.execute(f"{query} ORDER BY rowid", [dataset, role]).fetchall()
+        return [(Column(**json.loads(column)), unpack(fields)) for column, fields in rows]
 
     def cost_definition(self, draw: str) -> dict[str, Any]:
         return json.loads(*self._row("definition", "draws", draw))

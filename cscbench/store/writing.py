@@ -13,6 +13,7 @@ import numpy as np
 
 from cscbench.costs.spec import CostSpec
 from cscbench.data.dataset import NamedFrame
+from cscbench.data.table import Table
 from cscbench.experiment import IMPORTED
 from cscbench.experiment.cell import Cell, Outcome, Problem, Trial, cell_key
 from cscbench.experiment.contender import Contender
@@ -25,7 +26,7 @@ from cscbench.inputs import noted_inputs
 from cscbench.methods.registry import NAMES
 from cscbench.store.database import add_details, insert, pack, transaction
 from cscbench.store.origins import save_input, save_origin
-from cscbench.store.outputs import OUTPUT_TABLES
+from cscbench.store.outputs import BY, OUTPUT_TABLES, TIME
 
 _RUN = "SELECT max(id) FROM runs WHERE started = ? AND options = ? AND versions = ?"
 
@@ -93,6 +94,9 @@ class StoreWriter:
             columns = json.dumps([asdict(column) for column in inputs.columns])
             row = {"dataset": problem.dataset_id, "columns": columns, "cells": pack(inputs.values)}
             self._insert("cost_inputs", **row)
+        for role, table in ((BY, dataset.segments), (TIME, dataset.timeline)):
+            if table is not None:
+                self._save_segment_columns(problem.dataset_id, role, table)
         if dataset.groups is not None:
             self._insert("row_groups", dataset=problem.dataset_id, numbers=pack(dataset.groups))
         if (places := dataset.file_rows) is not None:
@@ -113,6 +117,12 @@ class StoreWriter:
             cost_note=problem.cost_explanation,
             headline=problem.headline,
         )
+
+    def _save_segment_columns(self, dataset: str, role: str, table: Table) -> None:
+        for position, column in enumerate(table.columns):
+            row = {"definition": json.dumps(asdict(column)), "cells": pack(table.fields(position))}
+            row |= {"dataset": dataset, "role": role, "name": column.name}
+            self._insert("segment_columns", "OR REPLACE", **row)
 
     def _save_contender(self, contender: Contender) -> None:
         entry = contender.entry
