@@ -28,6 +28,7 @@ from cscbench.experiment.sweeps import with_hidden_labels
 from cscbench.experiment.tuning import OnProgress, Search, no_progress, predictions
 from cscbench.learners.sharing import share_work
 from cscbench.methods.entry import MethodKind
+from cscbench.steps import counting
 
 MOST_WARNINGS = 3
 HELD_OUT = 1 / 3  # of the training rows, to set the threshold for a cap on misses
@@ -87,7 +88,10 @@ def train(
     encoder, X = _encoded(dataset, rows, contender, candidates[0])
 
     best, curve = 0, []
-    with share_work(candidates[0].estimator, X) as work:
+    with (
+        share_work(candidates[0].estimator, X) as work,
+        counting("fit", may_end_early=True, also=on_progress) as on_progress,
+    ):
         search = Search(trial, for_fitting, step, kind, X, work, on_progress)
         if len(candidates) > 1:
             losses = search.losses(candidates, all(name.startswith(LEARNER) for name in grid))

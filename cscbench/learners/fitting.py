@@ -14,22 +14,34 @@ from scipy.special import expit
 from cscbench.arrays import Array, Estimator, Features, Floats, Ints
 from cscbench.learners.single import Fixed, cleaned, fit_cleaned, trivial_solution
 from cscbench.learners.subproblem import Batch, Subproblem
+from cscbench.steps import counted
 
 Members = Sequence[int] | Ints | None
 
 
 def fit_binary(
-    learner: Estimator, X: Features, subproblems: Iterable[Subproblem], seed: int
+    learner: Estimator,
+    X: Features,
+    subproblems: Iterable[Subproblem],
+    seed: int,
+    count: int | None = None,
 ) -> "BinaryClassifiers":
-    """One classifier per subproblem, whose targets are booleans."""
-    return BinaryClassifiers(*_fit_all(learner, X, subproblems, seed))
+    """One classifier per subproblem, whose targets are booleans.
+
+    ``count`` is their number, for a generator.
+    """
+    return BinaryClassifiers(*_fit_all(learner, X, subproblems, seed, count))
 
 
 def fit_regressors(
-    learner: Estimator, X: Features, subproblems: Iterable[Subproblem], seed: int
+    learner: Estimator,
+    X: Features,
+    subproblems: Iterable[Subproblem],
+    seed: int,
+    count: int | None = None,
 ) -> "Regressors":
     """One regressor per subproblem, one-sided where it has ``sides``."""
-    return Regressors(*_fit_all(learner, X, subproblems, seed))
+    return Regressors(*_fit_all(learner, X, subproblems, seed, count))
 
 
 @dataclass
@@ -92,12 +104,18 @@ class Regressors(_Models):
 
 
 def _fit_all(
-    learner: Estimator, X: Features, subproblems: Iterable[Subproblem], seed: int
+    learner: Estimator,
+    X: Features,
+    subproblems: Iterable[Subproblem],
+    seed: int,
+    count: int | None = None,
 ) -> tuple[list[Estimator | None], Batch | None, Ints]:
     takes_batches = hasattr(learner, "fit_batch")
     models: list[Estimator | None] = []
     waiting: list[Subproblem] = []
     places = []
+    if not takes_batches:  # a batch counts its own steps
+        subproblems = counted(subproblems, "model", total=count)
     for subproblem in map(cleaned, subproblems):
         model = trivial_solution(subproblem)
         if model is None and takes_batches:

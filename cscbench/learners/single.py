@@ -12,6 +12,7 @@ from cscbench.arrays import Array, Estimator, Features, Floats, Ints, take_rows
 from cscbench.hashing import derive_seed
 from cscbench.learners.parameters import keep_weights_of, seeded
 from cscbench.learners.subproblem import Subproblem
+from cscbench.steps import counted
 
 # How many samples stand in for weights when a learner takes none.
 SAMPLES_FOR_WEIGHTS = 10
@@ -35,7 +36,7 @@ def fit_by_sampling(
     rows, weights = _rows_and_weights(subproblem)
     rng = np.random.default_rng(derive_seed(seed, subproblem.id))
     members = []
-    for index in range(n_samples):
+    for index in counted(range(n_samples), "sample"):
         kept = rejection_sample(weights, rng)
         sample = Subproblem((*subproblem.id, index), subproblem.targets[kept], rows=rows[kept])
         members.append(fit_one(learner, X, sample, seed))

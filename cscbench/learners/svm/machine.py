@@ -20,6 +20,7 @@ from cscbench.learners.subproblem import Subproblem
 from cscbench.learners.svm.model import Machines
 from cscbench.learners.svm.rows import canonical
 from cscbench.learners.svm.workspace import locate, opened
+from cscbench.steps import counted
 
 KERNELS = ("perceptron", "rbf", "linear")
 FEATURES: dict[str, Any] = {"accept_sparse": "csr", "dtype": np.float64}
@@ -75,7 +76,7 @@ class KernelMachine(BaseEstimator):
         engine = workspace.engine(self.kernel, gamma, self.memory_mb)
         settings = float(self.C), float(self.tol), int(self.max_iter)
         solutions = []
-        for each in subproblems:
+        for each in counted(subproblems, "model"):
             assert each.rows is not None
             assert each.weights is not None
             problem = DualProblem(*self._terms(each, point_of[each.rows], each.weights), *settings)

@@ -12,6 +12,7 @@ from cscbench.learners.internals import boosted_nodes, boosted_start
 from cscbench.learners.trees import Trees, stump
 from cscbench.methods.auto.folds import INDEPENDENT, Folds
 from cscbench.methods.auto.member import Member
+from cscbench.steps import counted
 
 FOLDS, MOST_ROUNDS = 3, 100
 _SETTINGS = {"l2_regularization": 5.0, "max_features": 0.5, "n_iter_no_change": 8}
@@ -32,7 +33,7 @@ class Boosting(Member):
         rng, estimates = np.random.default_rng(self.seed), np.zeros(targets.shape)
         self.models: list[tuple[Floats, Trees]] = []  # the scores to start from, and the trees
         self._rounds: dict[int, int] = {}
-        for fit, held in folds.parts(targets.argmax(axis=1), FOLDS, rng):
+        for fit, held in counted(folds.parts(targets.argmax(axis=1), FOLDS, rng), "fold"):
             self.models.append(self._fit(X, targets, fit, held, rng))
             estimates[held] = self._estimates(self.models[-1], X[held])
         if folds.in_time_order:  # on all rows, for as many rounds as any period wanted
@@ -63,7 +64,7 @@ class Boosting(Member):
             problems = [(y, seen if len(seen) > 2 else seen[1:])] * (len(seen) > 1)
         else:
             problems = [(targets[:, k], np.array([k])) for k in range(width)]
-        for index, (y, outputs) in enumerate(problems):
+        for index, (y, outputs) in enumerate(counted(problems, "model")):
             kind = (
                 HistGradientBoostingClassifier if self.exclusive else HistGradientBoostingRegressor
             )

@@ -12,6 +12,7 @@ from cscbench.arrays import Array, Estimator, Floats, Ints
 from cscbench.learners.trees import Tree, Trees, splits_of
 from cscbench.methods.auto.folds import INDEPENDENT, Folds, thinned
 from cscbench.methods.auto.member import Member
+from cscbench.steps import counted
 
 FOLDS = 4
 MAX_LEAVES = 500_000  # of all trees together
@@ -45,7 +46,7 @@ class Forest(Member):
         grower = _Grower(self, X, targets, rng)
         everyone, totals, trees = np.arange(len(X)), np.zeros(targets.shape), []
         form = targets.shape[1], grower.table
-        for round_ in range(n_rounds):
+        for round_ in counted(range(n_rounds), "round"):
             parts = folds.parts(strata, FOLDS, rng)
             for fit, held in parts + [(everyone, everyone[:0])] * (FOLDS * folds.in_time_order):
                 if known is not None and not len(fit := fit[known[fit]]):

@@ -17,6 +17,7 @@ from cscbench.arrays import Floats, Ints
 from cscbench.methods.auto.folds import Folds
 from cscbench.methods.auto.member import REFITS, KeepsRows, blocks, squared_distances
 from cscbench.methods.auto.views import View
+from cscbench.steps import counted
 
 Metric = Literal["sqeuclidean", "cityblock"]
 
@@ -48,7 +49,7 @@ class KernelRidge(KeepsRows):
         self.rows: list[Ints] = []
         self.coefficients: list[Floats] = []
         estimates = np.empty(targets.shape)
-        for region, detour in enumerate(detours.T):
+        for region, detour in enumerate(counted(detours.T, "region")):
             rows = shuffled[np.argsort(detour[shuffled], kind="stable")[:size]]
             coefficients, left_out = self._solve(rows, targets[rows])
             if len(self.centres) > 1:

@@ -23,6 +23,7 @@ from cscbench.methods.auto.landmarks import Landmarks
 from cscbench.methods.auto.linear import Keywords, Ridge
 from cscbench.methods.auto.member import Member
 from cscbench.methods.auto.views import Ranks, UnitLength, View, Weighted, Whitened
+from cscbench.steps import counted
 
 FOREST_SHARE = 0.2  # of a budget, at most
 MIN_BOOSTED_ROWS = 1000
@@ -55,11 +56,13 @@ class Recipe:
 
     def fit(self, kind: Targets, X: Floats, targets: Floats) -> Fitted:
         shape = Shape.of(X, targets.shape[1])
-        forest = self.forest(kind, shape)
-        estimates = [forest.fit_predict(X, targets, self.folds)]
-        others = [self._member(name, kind, X, targets, forest) for name in self.plan(kind, shape)]
-        estimates += [member.fit_predict(X, targets, self.folds) for member in others]
-        return Fitted([forest, *others], [each[self.folds.estimated] for each in estimates])
+        forest, fitted = self.forest(kind, shape), Fitted([], [])
+        for name in counted(["forest", *self.plan(kind, shape)], "learner"):
+            member = forest if name == "forest" else self._member(name, kind, X, targets, forest)
+            fitted.members.append(member)
+            estimates = member.fit_predict(X, targets, self.folds)
+            fitted.out_of_fold.append(estimates[self.folds.estimated])
+        return fitted
 
     def forest(self, kind: Targets, shape: Shape) -> Forest:
         affordable = FOREST_SHARE * self.budget / tree_seconds(shape, self.folds)

@@ -21,6 +21,7 @@ from cscbench.learners.parameters import check_choice, check_count, check_number
 from cscbench.learners.single import Fixed, cleaned
 from cscbench.learners.subproblem import Subproblem
 from cscbench.methods.credal.marginals import MarginalBounds
+from cscbench.steps import counted
 
 WIDENINGS = ("auto", "dirichlet", "contamination", "ensemble")
 
@@ -119,10 +120,12 @@ def with_bootstraps(
 
     A sample is a set of weights: repeated rows would straddle the folds of a calibration.
     """
+    members = counted(range(n_members), "sample")
+    next(members)
     yield problems
     n_rows = len(problems[0].targets)
     rng = np.random.default_rng(derive_seed(seed, "bootstrap"))
-    for member in range(1, n_members):
+    for member in members:
         draws = np.bincount(rng.integers(n_rows, size=n_rows), minlength=n_rows).astype(float)
         yield [
             Subproblem((*p.id, member), p.targets, draws * (1 if p.weights is None else p.weights))

@@ -12,6 +12,7 @@ from scipy import sparse
 from torch import Tensor, nn
 
 from cscbench.arrays import Array, Features, Floats, Ints
+from cscbench.steps import counted
 
 # Both get a batch's features, and its positions among the examples.
 BatchLoss = Callable[[Tensor, Ints], Tensor]
@@ -82,12 +83,12 @@ class Trainer:
         weights = [weight for weight in module.to(self.device).parameters() if weight.requires_grad]
         optimiser = torch.optim.AdamW(weights, weight_decay=self.schedule.weight_decay, fused=True)
         limit = None
-        for epoch in range(n_epochs):
+        for epoch in counted(range(n_epochs), "epoch", may_end_early=True):
             decay = (1 + math.cos(math.pi * epoch / n_epochs)) / 2
             optimiser.param_groups[0]["lr"] = self.schedule.learning_rate * decay
             module.train()
             losses = []
-            for rows in self._batches():
+            for rows in counted(self._batches(), "batch"):
                 optimiser.zero_grad()
                 value = loss(self._features_of(rows), rows)
                 value.backward()

@@ -5,6 +5,7 @@ trained on the examples for which they do. A prediction plays all K - 1 games, f
 """
 
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +18,7 @@ from cscbench.methods.multiclass.base import MulticlassMethod
 from cscbench.methods.multiclass.examples import Examples
 from cscbench.methods.multiclass.knockout import halves, leaf_order
 from cscbench.methods.multiclass.round_robin import game
+from cscbench.steps import counted
 
 
 @dataclass
@@ -54,16 +56,18 @@ class AllPairFilterTree(MulticlassMethod):
     def _fit(self, learner: Estimator, examples: Examples) -> None:
         self.total_costs_: Floats = examples.costs.sum(axis=0)
         self.leaves_ = leaf_order(examples)
-        self.root_, _ = self._grow(learner, examples, self.leaves_)
+        with closing(counted(self.leaves_[1:], "node")) as steps:
+            self.root_, _ = self._grow(learner, examples, self.leaves_, steps)
 
     def _grow(
-        self, learner: Estimator, examples: Examples, leaves: list[int]
+        self, learner: Estimator, examples: Examples, leaves: list[int], steps: Iterator[int]
     ) -> tuple[PairNode | int, Ints]:
         if len(leaves) == 1:
             return leaves[0], np.full(len(examples.y), leaves[0])
         (left_tree, left), (right_tree, right) = (
-            self._grow(learner, examples, side) for side in halves(leaves)
+            self._grow(learner, examples, side, steps) for side in halves(leaves)
         )
+        next(steps)
         games = {}
         for i, j, rows in _meetings(left, right):
             saving = examples.costs[rows, i] - examples.costs[rows, j]

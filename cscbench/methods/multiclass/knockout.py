@@ -1,5 +1,7 @@
 """The single-elimination tournament behind the three tree methods."""
 
+from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +11,7 @@ from cscbench.learners.fitting import BinaryClassifiers, fit_binary
 from cscbench.methods.multiclass.base import MulticlassMethod
 from cscbench.methods.multiclass.examples import Examples
 from cscbench.methods.multiclass.round_robin import game
+from cscbench.steps import counted
 
 
 def leaf_order(examples: Examples) -> list[int]:
@@ -51,17 +54,19 @@ class Knockout(MulticlassMethod):
 
     def _fit(self, learner: Estimator, examples: Examples) -> None:
         self.leaves_ = leaf_order(examples)
-        self.root_, _ = self._grow(learner, examples, self.leaves_)
+        with closing(counted(self.leaves_[1:], "node")) as steps:
+            self.root_, _ = self._grow(learner, examples, self.leaves_, steps)
 
     def _grow(
-        self, learner: Estimator, examples: Examples, leaves: list[int]
+        self, learner: Estimator, examples: Examples, leaves: list[int], steps: Iterator[int]
     ) -> tuple[Node | int, Ints]:
         """The trained subtree over ``leaves``, and the contestant it sends up for each example."""
         if len(leaves) == 1:
             return leaves[0], np.full(len(examples.y), leaves[0])
         (left_tree, left), (right_tree, right) = (
-            self._grow(learner, examples, side) for side in halves(leaves)
+            self._grow(learner, examples, side, steps) for side in halves(leaves)
         )
+        next(steps)
         saving = cost_of(examples.costs, left) - cost_of(examples.costs, right)
         match = game(("node", leaves[0], leaves[-1]), saving)
         node = Node(left_tree, right_tree, fit_binary(learner, examples.X, [match], examples.seed))

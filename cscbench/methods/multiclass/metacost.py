@@ -15,6 +15,7 @@ from cscbench.learners.single import class_probabilities, fit_one
 from cscbench.learners.subproblem import Subproblem
 from cscbench.methods.multiclass.base import MulticlassMethod
 from cscbench.methods.multiclass.examples import Examples
+from cscbench.steps import counted
 
 
 @estimator_class
@@ -58,7 +59,7 @@ class MetaCost(MulticlassMethod):
         rng = np.random.default_rng(seed)
 
         probabilities = np.zeros((len(y), examples.n_classes))
-        for index in range(n_models):
+        for index in counted(range(n_models), "sample"):
             rows = rng.integers(len(y), size=len(y))
             sample = Subproblem(("bootstrap", index), y[rows], weights[rows], rows)
             probabilities += class_probabilities(

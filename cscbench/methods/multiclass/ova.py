@@ -36,7 +36,8 @@ class OVA(MulticlassMethod):
         subproblems = (
             Subproblem(("class", k), examples.is_right(k)[kept], rows=rows) for k in classes
         )
-        self.classifiers_ = fit_binary(learner, examples.X, subproblems, examples.seed)
+        X, count = examples.X, len(classes)
+        self.classifiers_ = fit_binary(learner, X, subproblems, examples.seed, count)
 
     def _choose(self, X: Features) -> Ints:
         return self.classifiers_.margins(X).argmax(axis=1)

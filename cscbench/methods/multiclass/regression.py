@@ -54,7 +54,8 @@ class PerClassRegression(MulticlassMethod):
 
     def _fit(self, learner: Estimator, examples: Examples) -> None:
         subproblems = (self._subproblem(k, costs) for k, costs in enumerate(examples.costs.T))
-        self.regressors_ = fit_regressors(learner, examples.X, subproblems, examples.seed)
+        X, count = examples.X, examples.n_actions
+        self.regressors_ = fit_regressors(learner, X, subproblems, examples.seed, count)
         self.unit_ = examples.unit
 
     def _choose(self, X: Features) -> Ints:

@@ -33,7 +33,7 @@ class RoundRobin(MulticlassMethod):
         pairs = list(combinations(range(self._n_players(examples)), 2))
         games = (game(("pair", i, j), self._preferences(examples, i, j)) for i, j in pairs)
         self.pairs_ = np.array(pairs, dtype=np.intp).reshape(-1, 2)
-        self.classifiers_ = fit_binary(learner, examples.X, games, examples.seed)
+        self.classifiers_ = fit_binary(learner, examples.X, games, examples.seed, len(pairs))
 
     def _choose(self, X: Features) -> Ints:
         winners = np.where(self.classifiers_.predict(X), self.pairs_[:, 1], self.pairs_[:, 0])

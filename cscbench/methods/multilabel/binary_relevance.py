@@ -24,7 +24,8 @@ class BinaryRelevance(MultilabelMethod):
     """
 
     def _fit(self, learner: Estimator, examples: Examples) -> None:
-        self.classifiers_ = fit_binary(learner, examples.X, examples.by_label(), examples.seed)
+        labels, count = examples.by_label(), examples.n_labels
+        self.classifiers_ = fit_binary(learner, examples.X, labels, examples.seed, count)
 
     def _predict(self, X: Features) -> Array:
         return self.classifiers_.predict(X)

@@ -21,6 +21,7 @@ from cscbench.methods.multilabel.chain import Chain, label_order
 from cscbench.methods.multilabel.examples import Examples, savings
 from cscbench.methods.multilabel.links import Answers, Link, fit_link
 from cscbench.methods.multilabel.walking import walk
+from cscbench.steps import counted
 
 
 @estimator_class
@@ -71,12 +72,13 @@ class CFT(MultilabelMethod):
         max_passes = check_count("max_passes", self.max_passes)
         order = label_order(self.order, examples)
         paths = Paths(examples.Y[:, order])
-        self.chain_ = _train_levels(learner, examples, order, paths, None)
-        self.n_passes_ = 1
         self.needs_a_label_ = examples.empty_never_pays
-        while self.n_passes_ < max_passes and paths.add(self.chain_.predict(examples.X)[:, order]):
-            self.chain_ = _train_levels(learner, examples, order, paths, self.chain_)
-            self.n_passes_ += 1
+        chain = None
+        for done in counted(range(max_passes), "pass", may_end_early=True):
+            if chain is not None and not paths.add(chain.predict(examples.X)[:, order]):
+                break
+            chain = _train_levels(learner, examples, order, paths, chain)
+            self.chain_, self.n_passes_ = chain, done + 1
 
     def _predict(self, X: Features) -> Array:
         labels = self.chain_.predict(X)
@@ -113,7 +115,7 @@ def _train_levels(
     """One pass, from the last label to the first."""
     links: list[Link] = []
     later: list[Answers] = []
-    for level in reversed(range(examples.n_labels)):
+    for level in counted(reversed(range(examples.n_labels)), "label"):
         rows, prefixes = paths.nodes(level)
         saving = _saving_of_one(examples, order, later, rows, prefixes)
         problem = Subproblem(("level", level), saving > 0, np.abs(saving), rows)

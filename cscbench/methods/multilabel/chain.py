@@ -19,6 +19,7 @@ from cscbench.learners.subproblem import Subproblem
 from cscbench.methods.multilabel.examples import Examples
 from cscbench.methods.multilabel.links import Answers, Link, fit_link
 from cscbench.methods.multilabel.walking import walk
+from cscbench.steps import counted
 
 _NEXT_TO_NOTHING = 1e-200
 
@@ -133,7 +134,7 @@ def fit_chain(
     """Train each link on the true labels before it. ``number`` tells an ensemble's chains apart."""
     paths = (examples.Y if rows is None else examples.Y[rows])[:, order]
     links = []
-    for position, bits in enumerate(paths.T):
+    for position, bits in enumerate(counted(paths.T, "label")):
         problem = Subproblem(("chain", number, position), bits, rows=rows)
         links.append(fit_link(learner, examples.X, problem, paths[:, :position], examples.seed))
     return Chain(order, links)

@@ -14,6 +14,7 @@ from cscbench.learners.parameters import check_count
 from cscbench.methods.multilabel.base import MultilabelMethod
 from cscbench.methods.multilabel.chain import fit_chain, label_order
 from cscbench.methods.multilabel.examples import Examples
+from cscbench.steps import counted
 
 
 @estimator_class
@@ -87,7 +88,7 @@ class ECC(MultilabelMethod):
         n_rows, n_labels = examples.Y.shape
         orders, samples = examples.rng("order"), examples.rng("bootstrap")
         self.chains_ = []
-        for number in range(check_count("n_chains", self.n_chains)):
+        for number in counted(range(check_count("n_chains", self.n_chains)), "chain"):
             order, rows = orders.permutation(n_labels), samples.choice(np.arange(n_rows), n_rows)
             self.chains_.append(fit_chain(learner, examples, order, number, rows))
 

@@ -58,7 +58,7 @@ class CSRPE(MultilabelMethod):
         pairs = list(zip(first, second, strict=True))
         self.codes_ = np.transpose([(1 + np.sign(savings(a, b))) / 2 for a, b in pairs])
         bits = (game(("bit", n), savings(a[of_row], b[of_row])) for n, (a, b) in enumerate(pairs))
-        self.classifiers_ = fit_binary(learner, examples.X, bits, examples.seed)
+        self.classifiers_ = fit_binary(learner, examples.X, bits, examples.seed, len(pairs))
 
     def _predict(self, X: Features) -> Array:
         bits = self.classifiers_.predict(X).astype(float)

@@ -28,6 +28,7 @@ from cscbench.methods.multilabel.inference import (
     subset_rule,
 )
 from cscbench.methods.multilabel.thresholds import FromMarginals
+from cscbench.steps import counted
 
 _BITS_AT_ONCE = 2**22  # of representative vectors, when predicting
 
@@ -60,7 +61,8 @@ class _ProbabilisticChains(FromMarginals):
         check_count("beam_width", self.beam_width)
         n_samples = check_count("n_samples", self.n_samples)
         orders, rng = self._orders(examples), examples.rng("q")
-        self.chains_ = [fit_chain(learner, examples, order, n) for n, order in enumerate(orders)]
+        numbered = enumerate(counted(orders, "chain"))
+        self.chains_ = [fit_chain(learner, examples, order, n) for n, order in numbered]
         if examples.never_empty:
             self.chains_ = [chain.conditioned(examples.Y) for chain in self.chains_]
         # Every row gets the same draws, so that its prediction does not depend on the other rows.

@@ -17,6 +17,7 @@ from cscbench.learners.subproblem import Subproblem
 from cscbench.methods.multilabel.base import MultilabelMethod
 from cscbench.methods.multilabel.examples import Examples, LabelSets
 from cscbench.methods.multilabel.powerset import expecting_many_classes
+from cscbench.steps import counted
 
 
 @estimator_class
@@ -61,7 +62,7 @@ class RAkEL(MultilabelMethod):
     def _fit(self, learner: Estimator, examples: Examples) -> None:
         self.groups_ = self._draw_groups(examples.n_labels, examples.rng("groups"))
         self.powersets_ = []
-        for index, group in enumerate(self.groups_):
+        for index, group in enumerate(counted(self.groups_, "group")):
             vectors, _, codes = LabelSets.of(examples.Y[:, group])
             problem = Subproblem(("group", index), codes)
             with expecting_many_classes():

@@ -15,4 +15,4 @@ def fit_points(
     if not per_coordinate and points.shape[1] > 1 and get_tags(learner).target_tags.multi_output:
         return fit_one(learner, X, Subproblem(("points",), points), seed)
     coordinates = (Subproblem(("coordinate", m), values) for m, values in enumerate(points.T))
-    return fit_regressors(learner, X, coordinates, seed)
+    return fit_regressors(learner, X, coordinates, seed, points.shape[1])

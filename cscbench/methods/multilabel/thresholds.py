@@ -19,6 +19,7 @@ from cscbench.learners.declaration import estimator_class
 from cscbench.learners.fitting import fit_binary
 from cscbench.methods.multilabel.base import MultilabelMethod
 from cscbench.methods.multilabel.examples import Examples
+from cscbench.steps import counted
 
 FOLDS = 5
 _TRIED = 0.5 + np.array([0, *(sign * step / 50 for step in range(1, 25) for sign in (-1, 1))])
@@ -108,7 +109,7 @@ class FromMarginals(Thresholded, MultilabelMethod):
     def _out_of_fold(self, learner: Estimator, examples: Examples) -> Floats:
         folds = examples.rng("thresholds").permutation(len(examples.Y)) % FOLDS
         scores = 1.0 * examples.Y  # a lone row has no others to learn from
-        for fold in np.unique(folds) if folds.any() else ():
+        for fold in counted(np.unique(folds), "fold") if folds.any() else ():
             model, held = copy(self), np.flatnonzero(folds == fold)
             model._fit_model(learner, examples.only(np.flatnonzero(folds != fold)))
             scores[held] = model._marginals(take_rows(examples.X, held))
@@ -140,7 +141,8 @@ class ThresholdedBR(FromMarginals):
     """
 
     def _fit_model(self, learner: Estimator, examples: Examples) -> None:
-        self.classifiers_ = fit_binary(learner, examples.X, examples.by_label(), examples.seed)
+        labels, count = examples.by_label(), examples.n_labels
+        self.classifiers_ = fit_binary(learner, examples.X, labels, examples.seed, count)
 
     def _marginals(self, X: Features) -> Floats:
         return self.classifiers_.probabilities(X)
