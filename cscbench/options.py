@@ -251,10 +251,17 @@ class RunOptions:
     )
     shard: str | None = option(COMPUTING, TEXT, "I/N", "Run only part I of N, for `merge` to join.")
     capacity: Any = option(
-        LIMITS, SHARES, "ACTION=SHARE", "At most this share of a batch gets the action.", also="fit"
+        LIMITS,
+        SHARES,
+        "ACTION=SHARE",
+        "At most this share of a batch gets the action. A whole number above 1 counts rows.",
+        also="fit",
+    )
+    budget: float | None = option(
+        LIMITS, NUMBER, "X", "The most that a batch's actions use for each row.", also="fit"
     )
     max_miss: Any = option(
-        LIMITS, SHARES, "CLASS=RATE", "Miss at most this share of the class.", also="fit"
+        LIMITS, SHARES, "CLASS=RATE", "Miss at most this share of each named class.", also="fit"
     )
     class_shares: Any = option(
         LIMITS, SHARES, "CLASS=SHARE", "The real shares of the classes, or 'estimate'.", also="fit"
@@ -312,9 +319,13 @@ class PredictOptions:
     )
     probabilities: bool = option(COMMON, SWITCH, "", "Add a column p_CLASS for each class.")
     capacity: Any = field_for(RUN["capacity"])
+    budget: float | None = field_for(RUN["budget"])
+    budget_total: float | None = option(
+        LIMITS, NUMBER, "X", "The most that the actions use for the whole file."
+    )
     class_shares: Any = field_for(RUN["class_shares"])
     one_at_a_time: bool = option(
-        LIMITS, SWITCH, "", "Decide each row alone, with the capacity's price from training."
+        LIMITS, SWITCH, "", "Decide each row alone, by the limits' prices from training."
     )
     algo: str | None = option(PLUGINS, TEXT, "NAME", "The model's method, if it is a plug-in.")
     learner: str | None = option(PLUGINS, TEXT, "NAME", "The model's learner, if it is a plug-in.")

@@ -19,7 +19,7 @@ PLAIN = "for everyone"  # its name as a method; its variant is its action
 
 
 def plain_constants(cells: pd.DataFrame, outputs: Outputs) -> dict[tuple[str, ...], Series]:
-    """For each multiclass block, the cheapest action on the test rows that has no capacity."""
+    """For each multiclass block, the cheapest action on the test rows that the limits allow."""
     finished = cells[(cells["status"] == "ok") & (cells["task"] == "multiclass")]
     found = {}
     for key, block in finished.groupby(BLOCK):
@@ -37,7 +37,16 @@ def _cheapest(splits: pd.DataFrame, outputs: Outputs) -> Series | None:
 
     means = np.array([costs(cell).mean(axis=0) for cell in cells])
     step = DecisionStep.described_in(protocol, outputs.costs(cells[0].dataset_id, cells[0].draw_id))
-    actions, free = step.costs.actions, np.flatnonzero(~step.resources.use.any(axis=0))
+
+    def keeps_limits(action: int, cell: Any) -> bool:
+        objective = outputs.objective(cell.dataset_id, cell.draw_id)
+        rows = outputs.test_rows(cell.split_id)
+        everyone = np.full(len(rows), action)
+        return not step.breach(everyone, objective.sizes(rows), objective.uses(rows))
+
+    actions, free = step.costs.actions, list(range(len(step.costs.actions)))
+    if step.limits.shares_out:
+        free = [k for k in free if all(keeps_limits(k, cell) for cell in cells)]
     if (choice := min(free, key=lambda k: means[:, k].mean(), default=None)) is None:
         return None
     own = splits[["status", "split", "split_key"]].assign(

@@ -21,6 +21,7 @@ from cscbench.costs.spec import CostSpec
 from cscbench.data.dataset import NamedFrame
 from cscbench.data.files import read_table
 from cscbench.data.loading import located
+from cscbench.data.table import Table
 from cscbench.data.tabular.raw_column import spelt
 from cscbench.errors import InputError, listed, unknown_name
 from cscbench.frames import as_pandas
@@ -37,6 +38,8 @@ def decide(
     *,
     classes: Any = None,
     capacity: Any = None,
+    budget: float | None = None,
+    budget_total: float | None = None,
     max_miss: Any = None,
     held_out: Any = None,
     class_shares: Any = None,
@@ -57,6 +60,8 @@ def decide(
         The classes in the order of the columns, such as ``model.classes_``.
     capacity, max_miss, class_shares : dict or str
         As for ``run``.
+    budget, budget_total : float
+        The most that the actions may use for each row, or for all rows. The spec has ``uses``.
     held_out : (probabilities, y) or (probabilities, y, data)
         Labelled, independent rows that the model has not learned from. They set the threshold for
         ``max_miss``, and calibrate the probabilities for ``class_shares="estimate"``.
@@ -72,7 +77,8 @@ def decide(
     """
     probabilities, data, classes = map(as_pandas, (probabilities, data, classes))
     held_out = None if held_out is None else [as_pandas(part) for part in held_out]
-    spec, limits = load_cost(cost), Limits.of(capacity, max_miss, class_shares)
+    spec = load_cost(cost)
+    limits = Limits.of(capacity, max_miss, class_shares, budget, budget_total)
     check_task(spec, "decide", "multiclass")
     labels = _labels(probabilities, classes, spec)
     names = tuple(map(spelt, labels))
@@ -84,8 +90,8 @@ def decide(
     if limits.has_shares and training_shares is None:
         raise InputError("class_shares needs the training_shares that the model learned from.")
 
-    batch = _estimates(costs, spec.source, probabilities, data)
     step = DecisionStep(costs, replace(limits, max_miss={}))
+    batch = _estimates(costs, spec.source, probabilities, data, limits.has_budget)
     if limits.has_shares:
         before = Limits.of(class_shares=training_shares)
         before.check_names(costs.classes, costs.actions)
@@ -123,13 +129,24 @@ def _labels(probabilities: Any, classes: Any, spec: CostSpec) -> list[Any]:
     return labels
 
 
-def _estimates(costs: Costs, source: str, probabilities: Any, data: Any) -> Estimates:
+def _estimates(
+    costs: Costs, source: str, probabilities: Any, data: Any, with_uses: bool = False
+) -> Estimates:
     check_indexes(probabilities=probabilities, data=data)
     checked = _checked(probabilities, costs.classes)
-    if costs.matrix is not None:
-        return Estimates(costs.matrix, checked)
-    assert costs.formulas is not None
-    columns = costs.formulas.columns
+    columns = costs.formulas.columns if costs.varies_by_row else ()
+    if with_uses:
+        columns = tuple(dict.fromkeys([*columns, *costs.uses.columns]))
+    table = _table(data, columns, len(checked)) if columns else None
+    known = table.positions if table else ()
+    return Estimates(
+        costs.matrices(table, source, known) if costs.matrix is None else costs.matrix,
+        checked,
+        uses=costs.uses_of(table, len(checked), source, known) if with_uses else None,
+    )
+
+
+def _table(data: Any, columns: tuple[str, ...], n_rows: int) -> Table:
     if data is None:
         raise InputError(f"the cost needs the rows' {listed(columns)}. Give them as data.")
     if hasattr(data, "columns") and data.columns.isin(columns).any():
@@ -137,7 +154,9 @@ def _estimates(costs: Costs, source: str, probabilities: Any, data: Any) -> Esti
     table = read_table(
         located(NamedFrame(data) if hasattr(data, "columns") else data), ReadOptions(target="")
     )
-    return Estimates(costs.matrices(table, source, table.positions), checked)
+    if len(table) != n_rows:
+        raise InputError(f"data has {len(table):,} rows, and the probabilities have {n_rows:,}.")
+    return table
 
 
 def _from_held_out(
@@ -163,8 +182,8 @@ def _from_held_out(
     estimates = _estimates(costs, source, given, data)
     if costs.varies_by_row:
         costs = costs.with_right_actions(class_mean_costs(estimates.costs, y))
-    # The held-out rows may be of one class, so only the batch can show that a capacity is enough.
-    step = replace(step, costs=costs, limits=replace(limits, capacity={}))
+    # The held-out rows may be of one class, so only the batch can show that the limits agree.
+    step = replace(step, costs=costs, limits=Limits(max_miss=limits.max_miss))
     return replace(step.with_threshold(estimates, y), limits=limits)
 
 

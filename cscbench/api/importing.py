@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import bdtrc
 
 from cscbench.analysis.comparison import BEST
 from cscbench.analysis.selection import select
@@ -32,7 +31,6 @@ from cscbench.store.runs import IMPORT
 from cscbench.store.writing import save_imported
 
 _NOTE = "its predictions were made elsewhere, and imported"
-_BEYOND_CHANCE = 1e-4  # in one split, of which a table has many
 
 
 @noting_inputs()
@@ -155,25 +153,18 @@ def _check_limits(
     objective: MulticlassObjective, tested: Ints, choices: Ints, protocol: str, title: str
 ) -> None:
     """The table's other methods kept these limits, so a method that does not has no place in it."""
-    costs, sizes = objective.costs, objective.sizes(tested)
-    step = DecisionStep.described_in(protocol, costs)
-    used = np.bincount(choices, sizes, len(costs.actions))
-    for action, count in zip(costs.actions, used, strict=True):
-        if count > (share := step.limits.capacity.get(action, 1)) * len(tested) + 1e-6:
-            counted = "" if sizes is None else ", weighted to the class shares"
-            raise InputError(
-                f"the predictions give {action!r} to {count / len(tested):.1%} of the test rows of "
-                f"{title}{counted}, and the table has --capacity {action}={share:g}. Keep it in "
-                "each split, as cscbench.decide does."
-            )
-    for name, rate in step.limits.max_miss.items():
-        missed = step.misses[choices[objective.dataset.y[tested] == step.guarded]]
-        if bdtrc(missed.sum() - 1, len(missed), rate) < _BEYOND_CHANCE:
-            raise InputError(
-                f"the predictions miss {missed.sum()} of the {len(missed)} test rows of {name!r} "
-                f"in {title}, and the table has --max-miss {name}={rate:g}. Keep it, as "
-                "cscbench.decide does."
-            )
+    step, sizes = DecisionStep.described_in(protocol, objective.costs), objective.sizes(tested)
+    if breach := step.breach(choices, sizes, objective.uses(tested)):
+        counted = "" if sizes is None else " (weighted to the class shares)"
+        raise InputError(
+            f"in {title}, the predictions {breach}{counted}. Keep the table's limits in each "
+            "split, as cscbench.decide does."
+        )
+    if breach := step.breach_of_caps(choices, objective.dataset.y[tested]):
+        raise InputError(
+            f"in {title}, the predictions {breach}. Keep the table's limits, as "
+            "cscbench.decide does."
+        )
 
 
 def _check_prices(objective: Any, tested: Ints, cells: pd.DataFrame, outputs: Outputs) -> None:

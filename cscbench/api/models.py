@@ -111,7 +111,9 @@ def predicted_pieces(
         model = load_model(path, algo=wanted.algo, learner=wanted.learner, trust=wanted.trust)
         said = _SAID_BY_FILE.setdefault((path.resolve(), path.stat().st_mtime_ns), set())
     spec = None if wanted.cost is None else load_cost(wanted.cost, wanted.reading.decimal)
-    limits = Limits.of(wanted.capacity, None, wanted.class_shares)
+    limits = Limits.of(
+        wanted.capacity, None, wanted.class_shares, wanted.budget, wanted.budget_total
+    )
     predictor = Predictor(model, spec, limits, wanted.one_at_a_time, wanted.probabilities)
 
     for note in spec.notes if spec else ():

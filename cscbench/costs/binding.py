@@ -22,7 +22,7 @@ from cscbench.costs.objective import MulticlassObjective, MultilabelObjective, O
 from cscbench.costs.spec import CostSpec
 from cscbench.data.dataset import Dataset
 from cscbench.data.table import Table, in_natural_order
-from cscbench.errors import InputError, Unsuitable, listed
+from cscbench.errors import InputError, Unsuitable, listed, unknown_name
 from cscbench.hashing import digest
 
 MAX_COST = 1e100  # so that variances stay finite
@@ -61,11 +61,12 @@ def bind(spec: CostSpec, dataset: Dataset, seed: int = 0) -> Objective:
     """
     check_task(spec, dataset.name, dataset.task)
     if answers := [name for name in spec.cost_inputs if name in dataset.answer_columns]:
+        is_in_matrix = spec.formulas and answers[0] in spec.formulas.columns
         remedy = "Each row of the matrix is for one class already; if that column is not the "
         remedy += "class, name the class with --target."
         raise InputError(
             f"{spec.source}: a formula uses {answers[0]!r}, which is the answer, and so is not "
-            f"known when deciding. {remedy if spec.formulas else 'Use other columns.'}"
+            f"known when deciding. {remedy if is_in_matrix else 'Use other columns.'}"
         )
     objective: MulticlassObjective | MultilabelObjective
     if spec.kind == "criterion":
@@ -76,6 +77,10 @@ def bind(spec: CostSpec, dataset: Dataset, seed: int = 0) -> Objective:
         objective = _random(spec, dataset, seed)
     else:
         objective = _from_classes(spec, dataset)
+    if isinstance(objective, MulticlassObjective) and spec.uses:
+        objective = replace(objective, costs=_with_uses(spec, objective.costs))
+        given = dataset.inputs, len(dataset), spec.source, dataset.file_columns
+        _check_size(spec, objective.costs.uses_of(*given, "training"))
     if any(dataset.name == Path(name).stem for name in spec.default_data):
         return replace(objective, explanation=_joined(objective.explanation, spec.data_note))
     return objective
@@ -137,7 +142,20 @@ def resolve(spec: CostSpec, classes: Classes) -> tuple[Costs, str]:
     if costs.matrix is not None:
         _check_size(spec, costs.matrix)
         costs = costs.with_right_actions(costs.matrix)
-    return replace(costs, unit=spec.unit, expert_weights=spec.expert_weights), explanation
+    costs = replace(costs, unit=spec.unit, expert_weights=spec.expert_weights)
+    return _with_uses(spec, costs), explanation
+
+
+def _with_uses(spec: CostSpec, costs: Costs) -> Costs:
+    """An action that the spec does not name uses nothing."""
+    if spec.uses is None:
+        return costs
+    named = dict(zip(_spelt_as(costs.actions, spec.using_actions), *spec.uses.entries, strict=True))
+    for name in named:
+        if name not in costs.actions:
+            raise unknown_name("action", name, costs.actions, f"{spec.source}: 'uses:'")
+    entries = [[named.get(action, "0.0") for action in costs.actions]]
+    return replace(costs, uses=replace(spec.uses, entries=entries))
 
 
 def costs_from_json(fields: Mapping[str, Any], classes: Sequence[str]) -> Costs:
@@ -152,6 +170,7 @@ def costs_from_json(fields: Mapping[str, Any], classes: Sequence[str]) -> Costs:
         fields["expert_weights"],
         fields.get("answers", ())[: len(classes)],
         fields.get("test_weights", ()),
+        Formulas(**fields["uses"]) if "uses" in fields else None,
     )
 
 

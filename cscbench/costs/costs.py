@@ -28,6 +28,7 @@ class Costs:
     expert_weights: Mapping[str, float] = field(default_factory=dict)
     cheapest_actions: Sequence[int] = ()  # for each class, if the actions are no classes
     test_weights: Sequence[float] = ()  # for each class, so that test rows have the given shares
+    uses: Any = None  # ``Formulas`` with one row: what each action takes of a budget
 
     @property
     def actions_are_classes(self) -> bool:
@@ -63,6 +64,13 @@ class Costs:
     ) -> Floats:
         """(N, K, A), from the formulas. The arguments are as for ``Formulas.matrices``."""
         return self.formulas.matrices(rows, self.classes, self.actions, source, known, origin)
+
+    def uses_of(
+        self, rows: Any, n_rows: int, source: str, known: Collection[str] = (), origin: str = "new"
+    ) -> Floats:
+        """(N, A): what each action takes of a budget. With no columns, ``rows`` may be None."""
+        uses = self.uses.uses(rows, self.actions, source, known, origin)
+        return np.broadcast_to(uses, (n_rows, len(self.actions)))
 
     def with_matrix(self, matrix: Any) -> Self:
         checked = self._checked("cost_matrix", matrix, len(self.classes), "class")
@@ -114,6 +122,7 @@ class Costs:
             "formulas": self.formulas and asdict(self.formulas),
             "answers": self.cheapest_actions and self.method_actions.tolist(),
             "test_weights": list(self.test_weights),
+            "uses": self.uses and asdict(self.uses),
         }
         return {key: value for key, value in later.items() if value} | {
             "actions": self.actions,

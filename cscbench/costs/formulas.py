@@ -38,6 +38,10 @@ class Formulas:
     def with_constant(self, name: str, value: float) -> "Formulas":
         return replace(self, let={**self.let, name: repr(value)})
 
+    def with_needed_terms(self) -> "Formulas":
+        needed = self._names_in(chain(*self.entries))
+        return replace(self, let={name: text for name, text in self.let.items() if name in needed})
+
     def matrices(
         self,
         rows: Table | None,
@@ -52,7 +56,42 @@ class Formulas:
         Stored rows get the costs that they had, whatever was meant. Mixed rows have values from
         several rows, so their costs need not be finite.
         """
-        shape = len(rows) if rows else 1, len(classes), len(actions)
+
+        def title(y: int, k: int) -> str:
+            return f"the cost of {actions[k]!r} when the truth is {classes[y]!r}"
+
+        return self._computed(rows, title, source, known, origin)
+
+    def uses(
+        self,
+        rows: Table | None,
+        actions: Sequence[str],
+        source: str,
+        known: Collection[str] = (),
+        origin: Origin = "new",
+    ) -> Floats:
+        """(N, A) or (1, A), from one row of entries: what each action takes of a budget."""
+        rows = rows if self.columns else None
+        uses = self._computed(
+            rows, lambda _, k: f"the use of {actions[k]!r}", source, known, origin
+        )
+        for row, _, k in np.argwhere(uses < 0)[:1].tolist():
+            raise InputError(
+                f"{rows.where(row) if rows else source}: the use of {actions[k]!r} is "
+                f"{uses[row, 0, k]:g}, which would add to the budget. Correct it, or guard a "
+                "formula with max(..., 0)."
+            )
+        return uses[:, 0]
+
+    def _computed(
+        self,
+        rows: Table | None,
+        title: Callable[[int, int], str],
+        source: str,
+        known: Collection[str],
+        origin: Origin,
+    ) -> Floats:
+        shape = len(rows) if rows else 1, len(self.entries), len(self.entries[0])
         limits.check(int(np.prod(shape)), limits.CELLS, "costs", source, "Use fewer rows.")
         costs, values = np.empty(shape), dict[str, Any]()
         columns: dict[str, Column] = {}
@@ -65,7 +104,7 @@ class Formulas:
                 )
         for y, k in np.ndindex(shape[1:]):
             text = self.entries[y][k]
-            entry = f"the cost of {actions[k]!r} when the truth is {classes[y]!r} ({text})"
+            entry = f"{title(y, k)} ({text})"
             for name in self._columns_of([text]):
                 if rows is None or (position := _position(rows, name)) is None:
                     hint = suggestion(name, [*self.let, *known])
@@ -88,11 +127,14 @@ class Formulas:
         return costs
 
     def _columns_of(self, texts: Iterable[str]) -> tuple[str, ...]:
+        return tuple(name for name in self._names_in(texts) if name not in self.let)
+
+    def _names_in(self, texts: Iterable[str]) -> list[str]:
         names = list(dict.fromkeys(name for text in texts for name in parsed(text)[1].values()))
         for name in names:  # the list grows
             inner = parsed(self.let[name])[1].values() if name in self.let else ()
             names += [one for one in dict.fromkeys(inner) if one not in names]
-        return tuple(name for name in names if name not in self.let)
+        return names
 
     def _value(self, text: str, values: dict[str, Any]) -> Any:
         """``values`` has the columns, and gains each term as it is first needed."""

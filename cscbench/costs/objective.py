@@ -114,6 +114,14 @@ class MulticlassObjective:
         weights = self.costs.test_weights
         return np.array(weights)[self.dataset.y[rows]] if weights else None
 
+    def uses(self, rows: Ints) -> Floats | None:
+        """(N, A): what each action takes of a budget, if the spec says."""
+        return None if self.costs.uses is None else self._uses[rows]
+
+    @cached_property
+    def _uses(self) -> Floats:
+        return self.costs.uses_of(self.dataset.inputs, len(self.dataset), "", origin="stored")
+
     def weights(self, rows: Ints) -> Floats:
         """What each row's costs are multiplied by: its own weight, times its size."""
         own, sizes = self.dataset.weights, self.sizes(rows)

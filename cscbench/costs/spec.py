@@ -57,6 +57,8 @@ class CostSpec:
         False  # no action is a class, so the columns are the extra actions alone
     )
     formulas: Formulas | None = None  # if they name a column, there is no `matrix`
+    uses: Formulas | None = None  # one row: what each of `using_actions` takes of a budget
+    using_actions: tuple[str, ...] = ()
 
     def actions_for(self, classes: tuple[str, ...]) -> tuple[str, ...]:
         """A name for each column."""
@@ -64,7 +66,8 @@ class CostSpec:
 
     @property
     def cost_inputs(self) -> tuple[str, ...]:
-        return self.formulas.columns if self.formulas else price_columns(self.settings)
+        own = self.formulas.columns if self.formulas else price_columns(self.settings)
+        return tuple(dict.fromkeys([*own, *(self.uses.columns if self.uses else ())]))
 
     def __str__(self) -> str:
         return f"the cost {self.name!r}"
@@ -96,4 +99,7 @@ class CostSpec:
         experts = [dict(self.experts), dict(self.expert_weights)]
         if self.formulas or self.has_custom_actions:
             names += [self.formulas and asdict(self.formulas), self.has_custom_actions]
+        if self.uses:
+            names += [dict(zip(self.using_actions, self.uses.entries[0], strict=True))]
+            names += [dict(self.uses.let)]
         return digest(self.kind, self.matrix, names, experts, dict(self.settings))

@@ -1,4 +1,4 @@
-"""What a report says of a cell besides its score: calibration, capacity and importance.
+"""What a report says of a cell besides its score: calibration, limits' curves and importance.
 
 All is measured on the test rows, after the decisions were made, and changes none of them.
 """
@@ -18,6 +18,7 @@ from cscbench.experiment.training import Trained
 from cscbench.methods.entry import MethodEntry
 
 SHARES = (0, 0.01, 0.02, 0.03, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1)
+_STEPS = (0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1)  # along a curve of budgets
 _EDGES = (0.01, 0.03, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)  # finer where rare classes lie
 _MOST_ACTIONS, _SHUFFLES = 4, 3
 
@@ -35,13 +36,16 @@ def details_of(cell: Cell, trained: Trained, X: Features) -> dict[str, Any]:
     details: dict[str, Any] = {}
     method, step = trained.method, trained.step
     if method.gives_probabilities or not method.decides_alone:
-        estimates = step.corrected(method.estimates_for(X, objective, rows))
+        own = method.estimates_for(X, objective, rows)
+        estimates = step.corrected(own)
         probabilities = estimates.probabilities
         if probabilities is None and method.gives_probabilities:
             probabilities = method.probabilities(X)
         if probabilities is not None:
             details |= calibration(probabilities, objective.dataset.y[rows], estimates.sizes)
-        if len(objective.actions) <= _MOST_ACTIONS and not step.limits.max_miss:
+        if step.limits.has_budget:
+            details["budget"] = _budget_curve(step, own, objective.action_costs(rows))
+        elif len(objective.actions) <= _MOST_ACTIONS and not step.limits.max_miss:
             details["shares"] = SHARES
             details["capacity"] = _capacity_curves(step, estimates, objective.action_costs(rows))
     if cell.trial.protocol.importance:
@@ -71,7 +75,8 @@ def _capacity_curves(
     step: DecisionStep, estimates: Estimates, paid: Floats
 ) -> dict[str, list[float]]:
     """The test cost if an action had each of ``SHARES``, and no other had a limit."""
-    capped = [name for name, share in step.limits.capacity.items() if share < 1]
+    capacity = step.limits.as_shares_of(len(paid)).capacity
+    capped = [name for name, share in capacity.items() if share < 1]
     estimates = estimates._replace(costs=estimates.regrets, probabilities=None)
 
     def cost(action: str, share: float) -> float:
@@ -80,6 +85,21 @@ def _capacity_curves(
 
     varied = [] if len(capped) > 1 else capped or step.costs.actions
     return {action: [cost(action, share) for share in SHARES] for action in varied}
+
+
+def _budget_curve(step: DecisionStep, estimates: Estimates, paid: Floats) -> list[list[float]]:
+    """Budgets from the least that is possible to the most that is wanted, and the test cost at
+    each. The other limits hold."""
+    rows, uses = np.arange(len(paid)), estimates.uses
+    assert uses is not None
+
+    def choices(budget: float | None) -> Ints:
+        limits = replace(step.limits, budget=budget, budget_total=None)
+        return replace(step, limits=limits).decide(estimates)
+
+    least, most = (np.average(uses[rows, choices(b)], weights=estimates.sizes) for b in (0, None))
+    budgets = [float(least + share * (most - least)) for share in _STEPS]
+    return [budgets, [float(paid[rows, choices(budget)].mean()) for budget in budgets]]
 
 
 def _importance(cell: Cell, trained: Trained, objective: MulticlassObjective) -> dict[str, float]:

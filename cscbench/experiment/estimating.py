@@ -30,8 +30,8 @@ def check_estimates(
         )
     if not (is_sensitive and hasattr(method, "predict_costs")):
         raise Unsuitable(
-            f"{'--capacity' if limits.capacity else '--max-miss'} needs expected costs, and "
-            f"{name} has none; abod, auto and regression do"
+            f"{next(iter(limits.in_words))} needs expected costs, and {name} has none; abod, auto "
+            "and regression do"
         )
 
 
@@ -84,7 +84,7 @@ class FittedMethod:
     def decides_alone(self) -> bool:
         """Whether its own ``predict`` is already the decision."""
         limits = self.step.limits
-        if self.needs_probabilities or limits.capacity or limits.max_miss:
+        if self.needs_probabilities or limits.shares_out or limits.max_miss:
             return False
         return not (self.kind == "constant" and limits.class_shares)
 
@@ -121,7 +121,7 @@ class FittedMethod:
         estimates = self.estimates(
             X, objective.matrices(rows), None if weights is None else weights[rows]
         )
-        return estimates._replace(sizes=objective.sizes(rows))
+        return estimates._replace(sizes=objective.sizes(rows), uses=objective.uses(rows))
 
     def estimates(self, X: Features, matrices: Floats | None, weights: Floats | None) -> Estimates:
         step = self.step

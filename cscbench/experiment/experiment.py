@@ -82,7 +82,7 @@ class Experiment(RunOptions):
             refit=self.refit,
             time_ordered=time_ordered,
             backtests=(self.repeats or DEFAULT_BACKTESTS) if is_backtest else 0,
-            limits=Limits.of(self.capacity, self.max_miss, self.class_shares),
+            limits=Limits.of(self.capacity, self.max_miss, self.class_shares, self.budget),
             importance=self.importance,
         )
 

@@ -219,8 +219,8 @@ def _lack_of_order(contender: Contender, dataset: Dataset) -> str | None:
 def _check_decisions(objective: Objective, protocol: Protocol) -> None:
     if not isinstance(objective, MulticlassObjective):
         raise InputError(
-            "--capacity, --max-miss, --class-shares, --policy, --incumbent and --importance are "
-            "for data with one class in each row, not for multilabel data."
+            "--capacity, --budget, --max-miss, --class-shares, --policy, --incumbent and "
+            "--importance are for data with one class in each row, not for multilabel data."
         )
     data = objective.dataset
     DecisionStep(objective.costs, protocol.limits)  # this checks the limits against the costs

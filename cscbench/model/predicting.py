@@ -87,25 +87,33 @@ class Predictor:
             method = method if cost is None else _under_new_costs(model, method, cost)
             self._method = _under_new_limits(model, method, limits, one_at_a_time)
         elif limits or one_at_a_time:
-            raise InputError("--capacity and --class-shares are not for a multilabel model.")
+            raise InputError("limits on decisions are not for a multilabel model.")
 
     @property
     def needs_all_rows(self) -> bool:
         """Whether a row's decision depends on the others."""
         limits = self._method.step.limits if self._method else _NO_LIMITS
-        return bool(limits.capacity or limits.estimates_shares) and not self._one_at_a_time
+        return (limits.shares_out or limits.estimates_shares) and not self._one_at_a_time
 
     @property
     def cost_inputs(self) -> tuple[str, ...]:
-        """The columns that new rows need for their own costs."""
+        """The columns that new rows need for their own costs, and for what they use of a budget."""
         model, method = self._model, self._method
-        if self._cost is not None:
-            return self._cost.cost_inputs
         if method is None:
+            if self._cost is not None:
+                return self._cost.cost_inputs
             is_used = decides_by_marginals(model.estimator)
             return price_columns(model.card.cost_definition) if is_used else ()
-        is_used = method.gives_probabilities
-        return tuple(column.name for column in model.schema.cost_inputs) if is_used else ()
+        costs = method.step.costs
+        for_uses = costs.uses.columns if costs.uses else ()
+        only_for_uses = set(for_uses).difference(costs.formulas.columns if costs.formulas else ())
+        named = [column.name for column in model.schema.cost_inputs]
+        if self._cost is not None:
+            named = list(self._cost.cost_inputs)
+        names = [n for n in named if n not in only_for_uses] if method.gives_probabilities else []
+        if method.step.limits.has_budget:
+            names += for_uses
+        return tuple(dict.fromkeys(names))
 
     def predict(
         self, features: Features, columns: Sequence[Column], rows: NewRows | None = None
@@ -170,12 +178,17 @@ class Predictor:
             for part, block in X
         ]
         estimates, lots = Estimates.joined(parts), None
-        if rows is not None:
+        if rows is None:
+            step = replace(step, limits=replace(step.limits, budget=None, budget_total=None))
+        else:
+            if step.limits.has_budget:
+                uses = step.costs.uses_of(rows.inputs, X.features.shape[0], self._cost_source)
+                estimates = estimates._replace(uses=uses)
             step.check(estimates, is_batch=not self._one_at_a_time)
             if self._one_at_a_time:
                 lots = _lots(rows, len(step.costs.actions))
             else:
-                _warn_of_few_rows(step.limits, X.features.shape[0])
+                _warn_of_few_rows(step.limits, X.features.shape[0], estimates.uses)
         by_kind = {"action": step.decide(estimates, lots)}
         if method.kind != "cost-sensitive" and not method.has_new_costs:
             return Predictions(step.costs.actions, by_kind)
@@ -211,7 +224,7 @@ def _check_takes_new_costs(model: Model) -> None:
 
 
 def _under_new_costs(model: Model, method: FittedMethod, cost: CostSpec) -> FittedMethod:
-    """Capacities and class shares hold, but a price or a threshold was for the old costs."""
+    """The limits hold, but a price or a threshold was for the old costs."""
     card, step = model.card, method.step
     classes = Classes("the model", (*card.classes,), (*card.declared_classes,), card.ordered)
     costs, explanation = resolve(cost, classes)
@@ -224,7 +237,7 @@ def _under_new_costs(model: Model, method: FittedMethod, cost: CostSpec) -> Fitt
         raise InputError(
             f"this model {fault}, which needs one fixed matrix. Fit it with this cost."
         )
-    step = replace(step, costs=costs, prices=())
+    step = replace(step, costs=costs, prices=(), budget_price=None)
     if not card.cautious:
         return replace(method, step=step, has_new_costs=True)
     # Its sets come from more than probabilities, so the estimator itself gets the costs.
@@ -252,16 +265,23 @@ def _under_new_limits(
             "--class-shares estimate, which calibrates them."
         )
     if limits:
-        step = replace(step, limits=step.limits.updated(limits), prices=())
+        step = replace(step, limits=step.limits.updated(limits), prices=(), budget_price=None)
     if one_at_a_time and (not step.prices or step.limits.estimates_shares):
         raise InputError(
-            "--one-at-a-time uses the price that `fit --capacity` learned. Give the cost, the "
-            "capacity and fixed class shares to fit, and not here."
+            "--one-at-a-time uses the prices that `fit --capacity` or `fit --budget` learned. Give "
+            "the cost, the limits and fixed class shares to fit, and not here. A count or a total "
+            "has no price: give a share or a mean."
         )
     return replace(method, step=step)
 
 
-def _warn_of_few_rows(limits: Limits, n_rows: int) -> None:
+def _warn_of_few_rows(limits: Limits, n_rows: int, uses: Floats | None) -> None:
+    if limits.budget and uses is not None and uses.max() > limits.budget * n_rows:
+        log.warning(
+            "The budget of so few rows is %g in all, which is less than one action can use. "
+            "--one-at-a-time decides each row by the price from training.",
+            limits.budget * n_rows,
+        )
     for name, share in limits.capacity.items():
         if share < 1 and 0 < share * n_rows < 1:
             log.warning(

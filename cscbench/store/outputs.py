@@ -85,6 +85,7 @@ class Outputs:
             *("the stored data", task, np.empty((len(truth), 0)), (), truth, classes, classes),
             costs=costs,
             weights=weights,
+            inputs=self.inputs(dataset) if "uses" in definition else None,
             class_is_cheapest=costs is not None
             and bool((costs[rows, truth] == costs.min(1)).all()),
         )

@@ -29,6 +29,7 @@ from tests.support import paid
 
 CLASSES = ["fine", "fraud"]
 COSTS = {"fine": {"pass": 0, "check": 1}, "fraud": {"pass": 10, "check": 1}}
+HELD_OUT = [[0.5, 0.5]], ["fraud"]
 MATRIX = np.array([[0, 1], [10, 1]])
 
 
@@ -342,9 +343,18 @@ def test_shares_may_be_a_series():
         ({"probabilities": [[0.2, 0.3]]}, "does not add up to 1"),
         ({"capacity": "chek=0.1"}, "check"),
         ({"capacity": "check=0.5,pass=0.5"}, "leave one action free"),
-        ({"capacity": "check=5"}, "from 0 to 1"),
+        ({"capacity": "check=2.5"}, "from 0 to 1"),
+        ({"capacity": "check=2,000"}, "such as 2000"),
+        ({"capacity": "check=1"}, "check=1row, or check=100%"),
+        ({"capacity": {"check": 1}}, "one row or all"),
+        ({"capacity": "check=5,pass=0.5"}, "leave one action free"),
+        ({"budget": 5}, "uses: {check: 5}"),
+        ({"budget": -1}, "0 or more"),
+        ({"budget_total": float("nan")}, "finite"),
+        ({"budget": 1, "budget_total": 9}, "Keep one"),
         ({"max_miss": "fraud=0.1"}, "held_out"),
-        ({"max_miss": "fraud=0.1,fine=0.1"}, "one class"),
+        ({"max_miss": "fraud=0.1,fine=0.1", "held_out": HELD_OUT}, "fewer classes"),
+        ({"max_miss": "fraud+fien=0.1", "held_out": HELD_OUT}, "unknown class 'fien'"),
         ({"max_miss": "fraud=0.5", "held_out": ([[0.5, 0.5]] * 9, ["fraud"] * 8)}, "9 rows.*8"),
         ({"max_miss": "fraud=0.5", "held_out": ([[0.5, 0.5]], [1])}, "unknown class '1'"),
         ({"probabilities": pd.DataFrame({"a": [0.5], "b": [0.5]})}, "Rename them"),

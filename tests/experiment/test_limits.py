@@ -93,9 +93,9 @@ def test_a_cap_on_misses_counts_groups():
 def test_import_refuses_decisions_that_break_the_tables_limits():
     run(payments(900), capacity="check=0.9", max_miss="fraud=0.2", baselines=False)
     own = decisions()[["dataset", "split", "row", "prediction"]]
-    with pytest.raises(InputError, match=r"'check' to 100.0% .* --capacity check=0.9"):
+    with pytest.raises(InputError, match=r"'check' to 100.0% .* capacity check=0.9"):
         cscbench.import_predictions(own.assign(prediction="check"), "theirs")
-    with pytest.raises(InputError, match=r"--max-miss fraud=0.2"):
+    with pytest.raises(InputError, match=r"miss (\d+) of the \1 .* max miss fraud=0.2"):
         cscbench.import_predictions(own.assign(prediction="pass"), "theirs")
     assert cscbench.import_predictions(own, "theirs") == 1
 
@@ -139,6 +139,6 @@ def test_rows_that_tie_share_the_capacity_one_at_a_time(learner):
 def test_a_capacity_of_all_rows_or_none_has_a_price_too():
     rows = payments(100)
     free = cscbench.predict(fit(rows), rows)["prediction"].tolist()
-    for share, expected in ((1, free), (0, ["pass"] * 100)):
+    for share, expected in ((1.0, free), (0, ["pass"] * 100)):
         decided = cscbench.predict(fit(rows, capacity={"check": share}), rows, one_at_a_time=True)
         assert decided["prediction"].tolist() == expected

@@ -59,6 +59,13 @@ def formula(node: Node, what: str) -> str:
     return repr(node.number())  # raises, with advice on numbers
 
 
+def formula_in_mapping(node: Node, what: str) -> str:
+    """YAML ends a value in {braces} at its first comma."""
+    if node.is_text and node.text().count("(") > node.text().count(")"):
+        raise node.error("a bracket is not closed. Put quotes round a formula that has a comma.")
+    return formula(node, what)
+
+
 def negated(text: str) -> str:
     """
     >>> negated("0.0"), negated("5.0"), negated("amount - 5")
@@ -72,12 +79,7 @@ def negated(text: str) -> str:
 def terms(node: Node | None) -> dict[str, str]:
     if node is None:
         return {}
-    for item in node.mapping().values():
-        if item.is_text and item.text().count("(") > item.text().count(")"):
-            raise item.error(
-                "a bracket is not closed. Put quotes round a formula that has a comma."
-            )
-    found = {name: formula(item, repr(name)) for name, item in node.mapping().items()}
+    found = {name: formula_in_mapping(item, repr(name)) for name, item in node.mapping().items()}
     if len(found) > MOST_TERMS:
         raise node.error(f"there are more than {MOST_TERMS} terms. Make some of them columns.")
     try:

@@ -15,14 +15,21 @@ from cscbench.costs.label_prices import MISTAKES, has_prices
 from cscbench.costs.orientation import Role
 from cscbench.costs.readers.class_tree import with_tree
 from cscbench.costs.readers.expert_sheets import in_order_of, named_sheet
-from cscbench.costs.readers.formula_entries import UNFILLED, entries_in, formula, negated, terms
+from cscbench.costs.readers.formula_entries import (
+    UNFILLED,
+    entries_in,
+    formula,
+    formula_in_mapping,
+    negated,
+    terms,
+)
 from cscbench.costs.spec import DEFAULT_DATA, CostSpec
 from cscbench.data.yaml_document import Node, read_yaml
 from cscbench.errors import listed
 
 FORMAT_VERSION = 1
 
-_COMMON_KEYS = ("kind", "version", "name", "description", "data", "data_note", "unit")
+_COMMON_KEYS = ("kind", "version", "name", "description", "data", "data_note", "unit", "uses")
 _MATRIX_KEYS = ("rows", "classes", "actions", "match", "entries")
 _KEYS_OF_KIND = {
     "matrix": (*_MATRIX_KEYS, "matrix", "let"),
@@ -32,7 +39,7 @@ _KEYS_OF_KIND = {
     "squared": ("distance",),
     "zero-one": ("reject",),
     "random": ("scale",),
-    "columns": ("columns", "entries"),
+    "columns": ("columns", "entries", "let"),
     "criterion": ("criterion", *MISTAKES, "let"),
 }
 _HOW_TO_ADD = {
@@ -52,7 +59,7 @@ def read_yaml_spec(path: Path, decimal: str | None = None) -> CostSpec:
     kind = _required(root, "kind").choice("kind", _KEYS_OF_KIND)
     keys = root.mapping()
     for key, node in keys.items():
-        if key not in _COMMON_KEYS + _KEYS_OF_KIND[kind]:
+        if key not in _COMMON_KEYS + _KEYS_OF_KIND[kind] or (key, kind) == ("uses", "criterion"):
             raise node.error(f"'{key}:' has no meaning with 'kind: {kind}'. Remove one of them.")
     if "version" in keys and keys["version"].integer() != FORMAT_VERSION:
         raise keys["version"].error(f"this cscbench reads version {FORMAT_VERSION}. Upgrade it.")
@@ -70,6 +77,10 @@ def read_yaml_spec(path: Path, decimal: str | None = None) -> CostSpec:
     if "entries" in keys:
         entries = keys["entries"].choice("entries", ("costs", "gains"))
         spec = replace(spec, entries=cast(Entries, entries))
+    if "uses" in keys:
+        spec = _with_uses(spec, keys["uses"], keys.get("let"))
+    elif kind == "columns" and "let" in keys:
+        raise keys["let"].error("with 'kind: columns', 'let:' needs 'uses:'.")
     if kind in ("matrix", "experts"):
         return _with_matrix(spec, root, decimal)
     if kind == "tree":
@@ -136,10 +147,18 @@ def _positive(node: Node, hint: str = "") -> float:
     return node.number()
 
 
+def _with_uses(spec: CostSpec, node: Node, let: Node | None) -> CostSpec:
+    if not node.is_mapping or not node.mapping():
+        raise node.error("say what each action uses, as in 'uses: {approve: amount, review: 5}'.")
+    named = {name: formula_in_mapping(use, "this use") for name, use in node.mapping().items()}
+    uses = Formulas([list(named.values())], terms(let)).with_needed_terms()
+    if not uses.columns:
+        uses.uses(None, list(named), node.where)  # this checks them
+    return replace(spec, uses=uses, using_actions=tuple(named))
+
+
 def _price(node: Node) -> float | str:
-    if node.is_text and node.text().count("(") > node.text().count(")"):
-        raise node.error("a bracket is not closed. Put quotes round a formula that has a comma.")
-    text = formula(node, "this value")
+    text = formula_in_mapping(node, "this value")
     try:
         float(text)
     except ValueError:
