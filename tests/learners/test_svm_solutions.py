@@ -118,11 +118,12 @@ def test_many_classes_vote_as_in_libsvm(kernel):
     assert ours.predict(probes).tolist() == peer.predict(probes).tolist()
 
 
-def test_more_support_vectors_than_one_working_set_holds():
+def test_more_free_vectors_than_a_compact_working_set_holds():
     X, y = make_classification(3000, 10, flip_y=0.8, random_state=0)
     gram = KERNELS["perceptron"](X, X)
     ours, peer = KernelSVC(C=8).fit(X, y), SVC(C=8, kernel="precomputed").fit(gram, y)
     assert len(ours.machines_.coef) > 2048
+    assert ours.n_iter_ < 3 * peer.n_iter_  # small working sets would zigzag
     assert ours.decision_function(X) == pytest.approx(peer.decision_function(gram), abs=3e-3)
 
 

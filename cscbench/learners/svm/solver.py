@@ -18,7 +18,7 @@ import numpy as np
 from cscbench.arrays import Array, Floats, Ints
 from cscbench.learners.svm.gram import Gram, add_rows
 from cscbench.learners.svm.jit import compiled, inner_loop
-from cscbench.learners.svm.smo import MAX_WORKING_SET, Scratch, optimise
+from cscbench.learners.svm.smo import COMPACT_SIZE, Scratch, optimise
 
 PAUSE = 1000  # after this many steps and the end of a round, Python gets a chance to see Ctrl-C
 _STEPS_PER_MEMBER = 10  # a longer round would keep idle coefficients in its working set
@@ -105,21 +105,25 @@ def solve(
     rise, fall, chosen = np.empty(n), np.empty(n), np.empty(n, np.bool_)
     members, their_points = np.empty(n, np.int64), np.empty(n, np.int64)
     low, high, moved, residual = np.empty(n), np.empty(n), np.empty(n), np.empty(n, np.float32)
+    bars = np.empty(n, np.float32), np.empty(n, np.float32)
     steps = 0
     while True:
-        top, bottom = -np.inf, np.inf
+        top, bottom, free = -np.inf, np.inf, 0
         for k in range(n):
             r = targets[k] - values[points[k]]
             rise[k] = r if coef[k] < upper[k] else -np.inf
             fall[k] = -r if coef[k] > lower[k] else -np.inf
             top, bottom = max(top, rise[k]), min(bottom, -fall[k])
+            free += (coef[k] < upper[k]) & (coef[k] > lower[k])
             chosen[k] = False
         gap = top - bottom
         if gap < tol or steps >= min(max_steps, PAUSE):
             return steps, gap < tol
 
-        _choose(rise, bottom, top, MAX_WORKING_SET // 2, chosen)
-        _choose(fall, -top, -bottom, MAX_WORKING_SET // 2, chosen)
+        # Free coefficients trade with their neighbours. If those are left out, rounds zigzag.
+        quota = COMPACT_SIZE // 2 if free <= COMPACT_SIZE else n
+        _choose(rise, bottom, top, quota, chosen)
+        _choose(fall, -top, -bottom, quota, chosen)
         size = 0
         for k in range(n):
             if chosen[k]:
@@ -132,7 +136,7 @@ def solve(
         aim = max(0.95 * tol, 0.01 * gap)
         allowed = min(max_steps - steps, PAUSE + _STEPS_PER_MEMBER * size)
         working = their_points[:size]
-        taken = optimise(gram, working, low, high, moved, residual, aim, allowed, scratch)
+        taken = optimise(gram, working, low, high, moved, residual, *bars, aim, allowed, scratch)
         if taken == 0:  # the gap is too small for floating point
             return steps, False
         steps += taken
