@@ -30,6 +30,7 @@ from cscbench.report.text import as_csv
 FIXTURES = Path(__file__).parents[1] / "tests" / "fixtures" / "models"
 FOLDER = FIXTURES / "version-1"  # it also has the rows, costs and plug-ins of all versions
 LATEST = FIXTURES / f"version-{FORMAT_VERSION}"
+TAGGED = [FIXTURES / f"version-{number}" for number in range(2, FORMAT_VERSION + 1)]
 NEW_ROWS = FOLDER / "synthetic-new.csv"
 _SMALL = {
     **{"n_models": 3, "n_chains": 2, "n_bits": 6, "n_samples": 8, "max_passes": 2},
@@ -127,7 +128,7 @@ def stored_predictions(path: Path) -> tuple[Model, str]:
 
 
 def parts_in(path: Path) -> set[tuple[str, int, str]]:
-    """The tag, the version and the name of each attribute, in a model of the latest format."""
+    """The tag, the version and the name of each attribute, in a model that has tags."""
     found = set()
 
     def note(form: dict[str, Any]) -> dict[str, Any]:
@@ -139,11 +140,18 @@ def parts_in(path: Path) -> set[tuple[str, int, str]]:
     return found
 
 
+def tagged_models() -> list[Path]:
+    """Those that name their parts by tags, as all do since format 2."""
+    return [path for folder in TAGGED for path in folder.glob("*.model")]
+
+
 def main() -> None:
     LATEST.mkdir(exist_ok=True)
+    stored = {path.stem for path in tagged_models()}
     for name in [*map(name_of, ENTRIES), *(n for n in VARIANTS if n not in _FORMAT_1_ONLY)]:
-        if (path := LATEST / f"{name}.model").exists():
+        if name in stored:
             continue
+        path = LATEST / f"{name}.model"
         if reason := entry_named(name).unavailable:
             print(f"Left out {path.name}: {reason}")
         else:

@@ -18,7 +18,7 @@ from cscbench.errors import InputError
 from cscbench.writing import MODEL_MANIFEST as MANIFEST
 from cscbench.writing import starts_as_model
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _LIMIT = 8 * 1024 * limits.MIB  # once unpacked
 _LONGEST_EMPTY = 2**26  # a side of an array that no bytes vouch for
 

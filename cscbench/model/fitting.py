@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
@@ -24,15 +25,25 @@ from cscbench.inputs import noted_inputs
 from cscbench.learners.linear import LeastSquares
 from cscbench.learners.single import fit_one
 from cscbench.learners.subproblem import Subproblem
+from cscbench.model.background import make_background
+from cscbench.model.held_out import held_out_cost
 from cscbench.model.model import Card, LowestCost, Model
 from cscbench.model.trust import plugin_modules
+from cscbench.options import DEFAULT_TEST_SIZE
 
 log = logging.getLogger("cscbench")
 
 
 def fit_model(experiment: Experiment, options: Mapping[str, Any], on_progress: OnProgress) -> Model:
     """``options`` are those that ``experiment`` was made from, for the record."""
-    cell = _only_cell(experiment)
+    cell = _only_cell(_with_one_split(experiment))
+    held_out, why_untested = None, "it was fitted with --test-size 0"
+    if experiment.test_size != 0:
+        try:
+            with threadpool_limits(1):
+                held_out, why_untested = held_out_cost(cell), ""
+        except Unsuitable as reason:
+            why_untested = f"with rows held out for testing, {reason}"
     dataset, trial = cell.trial.problem.dataset, cell.trial
     assert trial.objective is not None
     split = with_all_rows(trial.split, dataset, trial.protocol)
@@ -51,9 +62,16 @@ def fit_model(experiment: Experiment, options: Mapping[str, Any], on_progress: O
             raise InputError(f"{cell.title} failed: {type(error).__name__}: {error}") from error
     for message in messages:
         log.warning("%s: %s", cell.title, message)
-    card = _card(cell, trained, options)
-    inputs = tuple(noted_inputs())
-    return Model(card, Schema.of(dataset), trained.encoder, trained.model, lowest, inputs)
+    card = replace(_card(cell, trained, options), held_out=held_out, why_untested=why_untested)
+    schema, inputs = Schema.of_model(dataset), tuple(noted_inputs())
+    background = make_background(dataset, schema) if trained.step else None
+    return Model(card, schema, trained.encoder, trained.model, lowest, inputs, background)
+
+
+def _with_one_split(experiment: Experiment) -> Experiment:
+    """Its test rows give the expected cost. A lone backtest would hold out half by default."""
+    default = None if experiment.reading.fold_column else DEFAULT_TEST_SIZE
+    return replace(experiment, test_size=experiment.test_size or default)
 
 
 def _only_cell(experiment: Experiment) -> Cell:
@@ -112,4 +130,5 @@ def _card(cell: Cell, trained: Trained, options: Mapping[str, Any]) -> Card:
         plugins=plugin_modules(contender.entry, contender.family),
         arguments=list(as_flags(options)),
         decision=trained.step.to_json() if trained.step else None,
+        fitted_at=datetime.now(UTC).isoformat(timespec="seconds"),
     )

@@ -34,7 +34,6 @@ def save(model: Model, path: Path) -> None:
     """The file is read back before it takes its name, so one that exists is known to work."""
     note_inputs(*model.inputs)
     check_destination(path, "model")
-    fitted = {f.name: getattr(model, f.name) for f in fields(model) if f.name not in _IN_MANIFEST}
     inputs = [name for one in model.inputs for name in (one, seen_from(path.resolve().parent, one))]
     manifest = {
         "card": asdict(model.card),
@@ -44,7 +43,8 @@ def save(model: Model, path: Path) -> None:
     }
     try:
         probes = make_probes(model)
-        members = parts.write({**fitted, "probes": probes, "answers": answers(model, probes)})
+        checks = {"probes": probes, "answers": answers(model, probes)}
+        members = parts.write(_fitted(model) | checks)
         source = Source(members, vet=lambda types: [])
         is_faithful = answers_as_before(*_assembled(model.card, model.schema, parts.read(source)))
         fault = None if is_faithful else "a copy of it gives other answers"
@@ -62,9 +62,27 @@ def save(model: Model, path: Path) -> None:
         log.warning("To open this model, `predict` will need --trust %s", ",".join(others))
 
 
+def _fitted(model: Model) -> dict[str, Any]:
+    return {f.name: getattr(model, f.name) for f in fields(model) if f.name not in _IN_MANIFEST}
+
+
+def holds_rows(model: Model) -> bool | None:
+    """Whether it holds training rows. None if that is up to an object of the user's own."""
+    try:
+        parts.read(source := Source(parts.write(_fitted(model)), vet=lambda types: []))
+    except Exception:  # only such an object can fail here
+        return None
+    return source.holds_rows or (None if source.uses_skops else False)
+
+
+def columns_in_plain_text(model: Model) -> list[str]:
+    """Those whose many values or words it holds."""
+    columns = model.schema.columns
+    return [c.name for c in columns if c.type == "words" or len(c.levels) > _MANY_LEVELS]
+
+
 def _say_what_it_holds(path: Path, model: Model, source: Source) -> None:
-    named = (c for c in model.schema.columns if c.type == "words" or len(c.levels) > _MANY_LEVELS)
-    if names := [column.name for column in named]:
+    if names := columns_in_plain_text(model):
         log.warning("%s holds the values or words of %s, as plain text.", path, listed(names))
     if source.holds_rows:
         log.warning(
@@ -85,7 +103,7 @@ def load(path: Path, trust: Trust) -> Model:
     is_format_1 = saved["format_version"] == 1
     try:
         manifest = migrations.manifest_of_format_1(saved) if is_format_1 else saved
-        card, schema = Card(**manifest["card"]), Schema.from_json(manifest["schema"])
+        card, schema = Card.from_json(manifest["card"]), Schema.from_json(manifest["schema"])
         then, now = manifest["versions"], _versions(_libraries(card))
         changed = {name: str(old) for name, old in then.items() if now.get(name, old) != old}
         inputs = [*as_files([*manifest["inputs"], *card.arguments], path.parent)]
@@ -175,7 +193,7 @@ class _History:
 
     def __init__(self, path: Path, card: Card, changed: Mapping[str, str], edited: bool) -> None:
         self._path, self._changed = path, changed
-        self._refit = shlex.join(["cscbench", "fit", *map(str, card.arguments), "--out", str(path)])
+        self._refit = f"{card.command} --out {shlex.quote(str(path))}"
         now = _versions(changed)
         causes = [f"{name} {old} (now {now[name]})" for name, old in changed.items()]
         causes += ["another version of its plug-in"] * edited

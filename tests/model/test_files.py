@@ -55,7 +55,7 @@ def test_the_file_holds_json_and_plain_arrays(saved):
     with zipfile.ZipFile(saved) as archive:
         manifest, *others = archive.namelist()
         card = json.loads(archive.read(manifest))["card"]
-        assert json.loads(archive.read(manifest))["format_version"] == 2
+        assert json.loads(archive.read(manifest))["format_version"] == 3
         for name in set(others) - {"parts.json"}:
             assert np.load(archive.open(name), allow_pickle=False).dtype != object
     assert card["classes"] == ["low", "mid", "top"]
@@ -82,7 +82,7 @@ def test_a_foreign_file(saved):
 
 
 def test_a_newer_format(saved):
-    edit_manifest(saved, format_version=3, card="laid out anew")
+    edit_manifest(saved, format_version=4, card="laid out anew")
     assert "Upgrade cscbench" in refusal(*PREDICT)
 
 

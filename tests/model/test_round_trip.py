@@ -12,7 +12,7 @@ from cscbench.learners.families import FAMILIES
 from cscbench.methods.registry import ENTRIES, find
 from cscbench.model import tags
 from cscbench.report.text import as_csv
-from tools.model_fixtures import FOLDER, LATEST, NEW_ROWS, name_of, parts_in, small_model
+from tools.model_fixtures import FOLDER, NEW_ROWS, name_of, parts_in, small_model, tagged_models
 
 pytestmark = pytest.mark.slow
 
@@ -33,7 +33,8 @@ print(json.dumps(found))
 
 def check_attributes_are_those_of_the_fixtures(folder):
     """Stored models would lack a new attribute: raise the part's version, and add an upgrade."""
-    new, stored = (set().union(*map(parts_in, f.glob("*.model"))) for f in (folder, LATEST))
+    new = set().union(*map(parts_in, folder.glob("*.model")))
+    stored = set().union(*map(parts_in, tagged_models()))
     assert new - stored == set()
 
 

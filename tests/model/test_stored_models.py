@@ -8,19 +8,19 @@ import pytest
 from cscbench.model.archive import unpack
 from cscbench.model.parts import DOCUMENT
 from cscbench.model.tags import PARTS
-from tools.model_fixtures import FIXTURES, LATEST, entry_named, parts_in, stored_predictions
+from tools.model_fixtures import FIXTURES, entry_named, parts_in, stored_predictions, tagged_models
 
 MODELS = sorted(FIXTURES.glob("version-*/*.model"))
 
 
 def test_every_version_of_every_tag_has_a_stored_model():
-    held = {(tag, n) for path in LATEST.glob("*.model") for tag, n, _ in parts_in(path)}
+    held = {(tag, n) for path in tagged_models() for tag, n, _ in parts_in(path)}
     wanted = {(tag, n + 1) for tag, part in PARTS.items() for n in range(part.version)}
     assert held == wanted, "run `python -m tools.model_fixtures`, and see its VARIANTS"
 
 
 def test_only_a_users_own_code_is_named_by_its_module():
-    for path in LATEST.glob("*.model"):
+    for path in tagged_models():
         document = unpack(path)[1][DOCUMENT]
         assert b"cscbench." not in document
         assert (b"__module__" in document) == path.stem.endswith(("plugin", "function"))
