@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ import pandas as pd
 
 from cscbench.costs.limits import Limits
 from cscbench.costs.loading import load_cost
-from cscbench.data.new_rows import OUTSIDE, read_new_rows
+from cscbench.data.new_rows import OUTSIDE, NewRows, read_new_rows
 from cscbench.errors import InputError, Unsuitable
 from cscbench.experiment.experiment import Experiment
 from cscbench.experiment.objects import as_text, with_named_objects
@@ -20,8 +21,9 @@ from cscbench.frames import as_pandas
 from cscbench.inputs import as_files, note_inputs, noting_inputs
 from cscbench.model import storage
 from cscbench.model.fitting import fit_model
-from cscbench.model.model import Model
-from cscbench.model.predicting import Predictor, as_frame
+from cscbench.model.model import Card, Model
+from cscbench.model.predicting import Predictions, Predictor, as_frame, with_columns
+from cscbench.model.summary import summarise
 from cscbench.model.trust import Trust
 from cscbench.option_types import as_list, checked, given, takes
 from cscbench.options import FIT, PREDICT, PredictOptions
@@ -80,6 +82,22 @@ def load_model(
     return storage.load(_path(path), Trust(algo, learner, as_list(trust)))
 
 
+def inspect_model(
+    model: Model | str | Path,
+    *,
+    algo: str | None = None,
+    learner: str | None = None,
+    trust: str | Iterable[str] = (),
+) -> dict[str, Any]:
+    """What ``cscbench inspect model --format json`` gives. The options are ``load_model``'s.
+
+    >>> facts = inspect_model(fit(algo="abod", data="iris", cost="reject", tune=False))
+    >>> facts["expected_cost"]["rows"], facts["holds_training_rows"]
+    (38, False)
+    """
+    return summarise(_opened(model, "inspect_model", algo, learner, trust))
+
+
 @takes(PREDICT)
 def predict(model: Model | str | Path, data: Any, **options: Any) -> pd.DataFrame:
     """One row for each row of ``data``, which is a file, a catalog name or a data frame.
@@ -98,51 +116,79 @@ def predicted_pieces(
     model: Model | str | Path, data: Any, **options: Any
 ) -> Iterator[tuple[pd.DataFrame, float]]:
     """The rows of ``predict`` in pieces, each with the share of the file that is then done."""
-    wanted = PredictOptions.from_options(options)
-    if not isinstance(model, Model | str | PathLike):
-        raise InputError(
-            f"predict takes what cscbench.fit returns, or its file, not a {type(model).__name__}. "
-            "An estimator has a predict method of its own."
-        )
-    if isinstance(model, Model):
-        said = _SAID_BY_MODEL.setdefault(model, set())
-    else:
-        path = _path(model)
-        model = load_model(path, algo=wanted.algo, learner=wanted.learner, trust=wanted.trust)
-        said = _SAID_BY_FILE.setdefault((path.resolve(), path.stat().st_mtime_ns), set())
-    spec = None if wanted.cost is None else load_cost(wanted.cost, wanted.reading.decimal)
-    limits = Limits.of(
-        wanted.capacity, None, wanted.class_shares, wanted.budget, wanted.budget_total
-    )
-    predictor = Predictor(model, spec, limits, wanted.one_at_a_time, wanted.probabilities)
+    predicting = Predicting(model, PredictOptions.from_options(options))
+    card, class_type = predicting.model.card, predicting.model.schema.style.class_type
+    for rows, predictions in predicting.pieces(data):
+        frame = as_frame(predictions, rows.kept, card.classes, class_type)
+        last = {} if rows.outside is None else {OUTSIDE: rows.outside}
+        yield with_columns(frame, last), rows.share_read
 
-    for note in spec.notes if spec else ():
-        log.warning("%s", note)
-    inputs, whole = predictor.cost_inputs, predictor.needs_all_rows
-    pieces = read_new_rows(data, model.schema, wanted.reading, wanted.keep, inputs, whole, said)
-    has_warned = False
-    for rows in pieces:
-        for note in rows.notes:
-            log.warning("%s: %s", rows.source, note)
-        try:
-            predictions = predictor.predict(rows.features, rows.columns, rows)
-        except (InputError, Unsuitable):
-            raise
-        except Exception as error:
-            raise InputError(
-                f"{model.card.algo} failed on {rows.source}: {type(error).__name__}: {error}"
-            ) from error
-        if predictions.caveat and not has_warned:
-            has_warned = True
-            log.warning("%s: %s", model.card.algo, predictions.caveat)
-        if model.card.synthetic and _SYNTHETIC not in said:
-            said.add(_SYNTHETIC)
-            log.warning(_SYNTHETIC)
-        frame = as_frame(predictions, rows.kept, model.card.classes, model.schema.style.class_type)
-        if rows.outside is not None:
-            frame = frame.rename(columns={OUTSIDE: f"input_{OUTSIDE}"})
-            frame[OUTSIDE] = rows.outside
-        yield frame, rows.share_read
+
+class Predicting:
+    """An opened model under the options of ``predict``."""
+
+    def __init__(self, model: Model | str | Path, wanted: PredictOptions) -> None:
+        self.model = _opened(model, "predict", wanted.algo, wanted.learner, wanted.trust)
+        if isinstance(model, Model):
+            self._said = _SAID_BY_MODEL.setdefault(model, set())
+        else:
+            path = _path(model)
+            self._said = _SAID_BY_FILE.setdefault((path.resolve(), path.stat().st_mtime_ns), set())
+        spec = None if wanted.cost is None else load_cost(wanted.cost, wanted.reading.decimal)
+        limits = Limits.of(
+            wanted.capacity, None, wanted.class_shares, wanted.budget, wanted.budget_total
+        )
+        self._wanted = wanted
+        self.predictor = Predictor(
+            self.model, spec, limits, wanted.one_at_a_time, wanted.probabilities
+        )
+        for note in spec.notes if spec else ():
+            log.warning("%s", note)
+
+    def pieces(self, data: Any) -> Iterator[tuple[NewRows, Predictions]]:
+        """The rows of ``data`` as they were read and checked, with their decisions."""
+        card, wanted, said = self.model.card, self._wanted, self._said
+        inputs, whole = self.predictor.cost_inputs, self.predictor.needs_all_rows
+        has_warned = False
+        for rows in read_new_rows(
+            data, self.model.schema, wanted.reading, wanted.keep, inputs, whole, said
+        ):
+            for note in rows.notes:
+                log.warning("%s: %s", rows.source, note)
+            with _naming_failures(card, rows):
+                predictions = self.predictor.predict(rows.features, rows.columns, rows)
+            if predictions.caveat and not has_warned:
+                has_warned = True
+                log.warning("%s: %s", card.algo, predictions.caveat)
+            if card.synthetic and _SYNTHETIC not in said:
+                said.add(_SYNTHETIC)
+                log.warning(_SYNTHETIC)
+            yield rows, predictions
+
+
+@contextmanager
+def _naming_failures(card: Card, rows: NewRows) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, Unsuitable):
+        raise
+    except Exception as error:
+        raise InputError(
+            f"{card.algo} failed on {rows.source}: {type(error).__name__}: {error}"
+        ) from error
+
+
+def _opened(
+    model: Any, function: str, algo: str | None, learner: str | None, trust: str | Iterable[str]
+) -> Model:
+    if isinstance(model, Model):
+        return model
+    if not isinstance(model, str | PathLike):
+        raise InputError(
+            f"{function} takes what cscbench.fit returns, or its file, not a "
+            f"{type(model).__name__}. An estimator has methods of its own."
+        )
+    return load_model(Path(model), algo=algo, learner=learner, trust=trust)
 
 
 def _path(path: str | Path) -> Path:

@@ -39,6 +39,9 @@ class Predictions:
     costs: Floats | None = None  # (N, A), in the user's unit
     caveat: str = ""
     probabilities: Floats | None = None  # (N, K), if they were asked for
+    # What the decision step saw, if it was needed.
+    estimates: Estimates | None = None
+    lots: Floats | None = None
 
 
 @dataclass(frozen=True)
@@ -88,6 +91,11 @@ class Predictor:
             self._method = _under_new_limits(model, method, limits, one_at_a_time)
         elif limits or one_at_a_time:
             raise InputError("limits on decisions are not for a multilabel model.")
+
+    @property
+    def method(self) -> FittedMethod | None:
+        """Under the costs and limits that hold now. None for a multilabel model."""
+        return self._method
 
     @property
     def needs_all_rows(self) -> bool:
@@ -196,7 +204,9 @@ class Predictor:
         costs = corrected.expected
         if self._model.lowest_cost is not None:
             costs = costs + X.map(self._lowest_costs)[0]
-        return Predictions(step.costs.actions, by_kind, costs, "", corrected.probabilities)
+        return Predictions(
+            step.costs.actions, by_kind, costs, "", corrected.probabilities, estimates, lots
+        )
 
     def _lowest_costs(self, X: Features) -> Floats:
         if (lowest := self._model.lowest_cost) is None:
@@ -346,6 +356,14 @@ def as_frame(
         taken = {*ours, *columns, *kept} if name in ours else ()
         columns[_unused(name, "input_", taken)] = values
     return pd.DataFrame(columns | ours)
+
+
+def with_columns(frame: pd.DataFrame, more: Mapping[str, Any]) -> pd.DataFrame:
+    """A user's name gives way to these too."""
+    if not more:
+        return frame
+    names = {name: _unused(name, "input_", {*frame, *more}) for name in more if name in frame}
+    return pd.concat([frame.rename(columns=names), pd.DataFrame(more)], axis=1)
 
 
 def _unused(name: str, prefix: str, taken: Collection[str]) -> str:

@@ -47,14 +47,15 @@ def _cost(card: Card) -> dict[str, Any]:
         settings = {name: _plain(value) for name, value in card.cost_definition.items()}
         return {"name": card.cost, "settings": settings}
     costs = card.decision_step.costs
-    formulas = costs.formulas
+    formulas, uses = costs.formulas, costs.uses
     return {
         "name": card.cost,
         "unit": costs.unit,
         "actions": list(costs.actions),
         "matrix": None if costs.matrix is None else costs.matrix.tolist(),
         "formulas": formulas and [list(row) for row in formulas.entries],
-        "let": formulas and dict(formulas.let),
+        "uses": uses and dict(zip(costs.actions, uses.entries[0], strict=True)),
+        "let": {name: text for own in (formulas, uses) if own for name, text in own.let.items()},
     }
 
 
