@@ -28,6 +28,7 @@ class Study:
     options: dict = field(default_factory=dict)  # those that run and fit share
     protocol: dict = field(default_factory=dict)  # those that only run takes
     limits: dict = field(default_factory=dict)
+    uses: dict = field(default_factory=dict)  # by action, as the costs are
     weights: pd.Series | None = None
     form: str = "csv"
     n_test_rows: int = 0  # the last rows, which are given as test_data
@@ -68,6 +69,8 @@ class Study:
         spec["entries"] = self.entries
         if actions:
             spec["actions"] = actions
+        if self.uses:
+            spec["uses"] = self.uses
         Path("costs.yaml").write_text(yaml.safe_dump(spec), encoding="utf-8")
         return "costs.yaml"
 
@@ -159,13 +162,31 @@ def gains(study):
 # Limits
 
 
-@feature()
+@feature("capacity")
 def capacity(study):
     """It binds, and the other actions can take what it turns away."""
     study.limits["capacity"] = {list(study.costs)[2]: 0.07}
 
 
+@feature("capacity")
+def capacity_in_rows(study):
+    study.limits["capacity"] = {list(study.costs)[2]: 9}
+
+
 @feature()
+def budget(study):
+    """It binds. One action uses a column, and one a fixed amount."""
+    study.rows["hours"] = study.rng.uniform(0.5, 4, N_ROWS).round(2)
+    study.uses = dict(zip(list(study.costs)[1:], ["2 * hours", 0.7], strict=False))
+    study.limits["budget"] = 0.6
+
+
+@feature("max_miss")
+def caps_on_two_classes(study):
+    study.limits["max_miss"] = {"fine": 0.2, "late": 0.25}
+
+
+@feature("max_miss")
 def max_miss(study):
     """It binds, since the costs alone would let many more of this class be missed."""
     study.limits["max_miss"] = {"fine": 0.22}

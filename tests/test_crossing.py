@@ -73,7 +73,9 @@ def test_a_refused_pair_gets_its_reason_from_run_and_from_fit(names):
         Run(study)
 
 
-@pytest.mark.parametrize("name", ["capacity", "max_miss", "given_shares", "row_weights"])
+@pytest.mark.parametrize(
+    "name", ["capacity", "budget", "caps_on_two_classes", "max_miss", "given_shares", "row_weights"]
+)
 def test_the_limits_and_weights_are_strong_enough_to_matter(name):
     assert (Run(study_with([name])).decisions != Run(study_with([])).decisions).sum() > 5
 
@@ -87,8 +89,8 @@ def check(study):
     our_own_predictions_import_at_our_own_scores(study, run)
     a_limit_that_does_not_bind_changes_nothing(study, run)
     units_and_orders_change_nothing(study, run)
-    if "capacity" in study.limits and class_sizes(study, run) is not None:
-        # The capacity held for test rows that were weighted to the shares. No file is such a batch.
+    if study.limits.keys() & {"capacity", "budget"} and class_sizes(study, run) is not None:
+        # The limit held for test rows that were weighted to the shares. No file is such a batch.
         study = study.with_test_data(run.train, run.test)
         run = Run(study)
     every_route_makes_the_same_decisions(study, run)
@@ -181,7 +183,17 @@ def the_score_is_what_the_decisions_cost(study, run):
     sizes = class_sizes(study, run)
     assert run.cells.loc[0, "test_cost"] == pytest.approx(np.average(paid, weights=sizes))
     for action, share in study.limits.get("capacity", {}).items():
-        assert np.average(run.decisions == action, weights=sizes) <= share + 1e-9
+        assert np.average(run.decisions == action, weights=sizes) <= as_share(share, run) + 1e-9
+    if "budget" in study.limits:
+        used = sum(
+            (run.decisions == action) * run.test.eval(f"0 * x + {use}")
+            for action, use in study.uses.items()
+        )
+        assert np.average(used, weights=sizes) <= study.limits["budget"] + 1e-12
+
+
+def as_share(capacity, run):
+    return capacity / len(run.test) if capacity > 1 else capacity
 
 
 def our_own_predictions_import_at_our_own_scores(study, run):
@@ -192,8 +204,15 @@ def our_own_predictions_import_at_our_own_scores(study, run):
 
 def every_route_makes_the_same_decisions(study, run):
     """``fit`` gets just the exported training rows, so these must be the rows that were used."""
-    fit(study, run.train, out="saved.model")
+    # It cannot know the size of a batch, so it tunes under a share, and predict gets the count.
+    capacity = study.limits.get("capacity")
+    shares = capacity and {name: as_share(limit, run) for name, limit in capacity.items()}
+    fit(study, run.train, out="saved.model", capacity=shares)
     run.assert_decides(predict(study, "saved.model", run.test)["prediction"])
+    if "budget" in study.limits or shares != capacity:
+        total = study.limits["budget"] * len(run.test) if "budget" in study.limits else None
+        found = predict(study, "saved.model", run.test, capacity=capacity, budget_total=total)
+        run.assert_decides(found["prediction"])
     if study.options["algo"] == "abod" and decide_can_be_told(study):
         run.assert_decides(by_decide(study, run))
         if not study.limits:
@@ -219,7 +238,7 @@ def by_decide(study, run):
         rows = run.train[were_fitted_on(study, run.train)]
     if limits.get("class_shares") == "estimate":
         del limits["class_shares"]  # the model's probabilities are corrected already
-    elif limits.keys() - {"capacity"}:
+    elif limits.keys() - {"capacity", "budget"}:
         model = fit(study.but(limits={}), rows)
     if "max_miss" in limits:
         held = run.train.drop(rows.index)

@@ -22,6 +22,7 @@ _FROM_A_STORE = {
     "caution": "Coverage against set size.",
     "calibration": "Probabilities against how often they came true.",
     "capacity": "Cost against an action's capacity.",
+    "budget": "Cost against the budget.",
     "importance": "What each feature is worth in cost.",
 }
 _CURVES = {

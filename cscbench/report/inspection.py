@@ -75,7 +75,8 @@ def cost_summary(spec: CostSpec, dataset: Dataset | None = None) -> dict[str, An
         "truths": truths,
         "unit": spec.unit,
         "formulas": formulas and formulas.entries,
-        "let": formulas and formulas.let,
+        "let": formulas.let if formulas else spec.uses and spec.uses.let,
+        "uses": spec.uses and dict(zip(spec.using_actions, spec.uses.entries[0], strict=True)),
         "examples": examples,
     }
 
@@ -111,12 +112,12 @@ def cost_sections(summary: Mapping[str, Any]) -> list[Section]:
     if summary["data"]:
         notes.append(f"Without --data it runs on {', '.join(summary['data'])}.")
     notes += [f"let {name} = {text}" for name, text in (summary["let"] or {}).items()]
+    for action, use in (summary["uses"] or {}).items():
+        notes.append(f"Of a budget, {action!r} uses {_as_typed(use)}.")
     notes += [f"Costs are in {summary['unit']}."] * bool(summary["unit"])
     if summary["matrix"] is None and summary["formulas"]:
         pairs = zip(summary["truths"], summary["formulas"], strict=True)
-        entries = [
-            [name, *(re.sub(r"^(-?\d+)\.0$", r"\1", text) for text in row)] for name, row in pairs
-        ]
+        entries = [[name, *map(_as_typed, row)] for name, row in pairs]
         notes += summary["examples"] or ["Add --data to see the costs of some rows."]
         return [Section(title, ["truth \\ prediction", *summary["actions"]], entries, notes)]
     if summary["matrix"] is None:
@@ -135,6 +136,10 @@ def cost_sections(summary: Mapping[str, Any]) -> list[Section]:
     if len(summary["experts"]) < 2:
         return [matrix]
     return [matrix, _scales(summary), *narrowed(_disagreements(summary), keys=2)]
+
+
+def _as_typed(formula: str) -> str:
+    return re.sub(r"^(-?\d+)\.0$", r"\1", formula)
 
 
 def _scales(summary: Mapping[str, Any]) -> Section:

@@ -17,7 +17,12 @@ from cscbench.report.numbers import aligned, decimals_for, marked, mean_and_se, 
 from cscbench.report.plots.bars import bar_panels, criterion_panels
 from cscbench.report.plots.canvas import Panel, compose, key_alone, key_of_all
 from cscbench.report.plots.caution import caution_panels
-from cscbench.report.plots.decisions import calibration_panels, capacity_panels, importance_panels
+from cscbench.report.plots.decisions import (
+    budget_panels,
+    calibration_panels,
+    capacity_panels,
+    importance_panels,
+)
 from cscbench.report.plots.paper import PaperFigure
 from cscbench.report.plots.ranks import rank_panel
 from cscbench.report.plots.scatter import time_panels, tradeoff_panels
@@ -31,6 +36,7 @@ HEADINGS = {
     "tradeoff": "Cost against error",
     "confusions": "Where the cost comes from",
     "capacity": "Cost against capacity",
+    "budget": "Cost against budget",
     "calibration": "Calibration",
     "importance": "What the cost depends on",
     "time": "Cost against training time",
@@ -82,6 +88,7 @@ def evidence(study: Results) -> dict[str, Part]:
         "tradeoff": _figures(tradeoff_panels(study), "tradeoff"),
         "confusions": _confusions(study),
         "capacity": _figures(capacity_panels(study) if is_job else (), "capacity"),
+        "budget": _figures(budget_panels(study), "budget"),
         "calibration": _figures(calibration_panels(study), "calibration"),
         "importance": _figures(importance_panels(study), "importance"),
         "time": _figures(time_panels(study), "time"),

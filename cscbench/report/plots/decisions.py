@@ -1,4 +1,4 @@
-"""What decisions rest on: calibration, the worth of capacity, and the worth of each feature."""
+"""What decisions rest on: calibration, and the worth of capacity, of budget and of each feature."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -53,6 +53,13 @@ def capacity_panels(results: Results) -> Iterator[Panel]:
             yield Panel(title, partial(_draw_capacity, curves, action, breakdown.unit), 2.5)
 
 
+def budget_panels(results: Results) -> Iterator[Panel]:
+    for title, breakdown, methods in _with_detail(results, "budget"):
+        means = {name: np.mean([d["budget"] for d in own], 0) for name, own in methods.items()}
+        curves = {name: (budgets, costs) for name, (budgets, costs) in means.items()}
+        yield Panel(title, partial(_draw_budget, curves, breakdown.unit), 2.5)
+
+
 def importance_panels(results: Results) -> Iterator[Panel]:
     for title, breakdown, methods in _with_detail(results, "importance"):
         name, details = next(iter(methods.items()))
@@ -87,13 +94,13 @@ def _draw_curves(curves: Curves, axes: Axes) -> None:
         axes.plot(xs, ys, **style, **_THIN)
     samples = [Line2D([], [], **style, **_THIN) for style in _STYLES[: len(curves)]]
     axes.legend(samples, [wrapped(name, 30) for name in curves], frameon=False, fontsize=7)
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
 
 
 def _draw_reliability(curves: Curves, of: str, axes: Axes) -> None:
     end = max((max(*xs, *ys) for xs, ys in curves.values() if len(xs)), default=1)
     axes.plot([0, end], [0, end], color="0.6", linestyle="--", linewidth=0.8)
     _draw_curves(curves, axes)
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.set(xlabel=wrapped(f"Probability given to {of}", 45), ylabel="How often it was so")
 
@@ -103,7 +110,13 @@ def _draw_capacity(curves: Curves, action: str, unit: str, axes: Axes) -> None:
     changes = np.any([ys != ys[-1] for _, ys in curves.values()], axis=0)
     count = np.flatnonzero(changes).max(initial=0) + 3
     _draw_curves({name: (xs[:count], ys[:count]) for name, (xs, ys) in curves.items()}, axes)
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.set(xlabel=wrapped(f"Capacity for “{action}”", 45), ylabel=_per_case("Cost", unit))
+
+
+def _draw_budget(curves: Curves, unit: str, axes: Axes) -> None:
+    _draw_curves(curves, axes)
+    axes.set(xlabel="Budget per case", ylabel=_per_case("Cost", unit))
 
 
 def _draw_importance(rises: dict[str, Any], unit: str, axes: Axes) -> None:

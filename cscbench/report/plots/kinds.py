@@ -11,7 +11,12 @@ from cscbench.report.plots.bars import bar_panels, criterion_panels
 from cscbench.report.plots.canvas import Panel, compose, in_rows
 from cscbench.report.plots.caution import caution_panels
 from cscbench.report.plots.curves import curve_panels
-from cscbench.report.plots.decisions import calibration_panels, capacity_panels, importance_panels
+from cscbench.report.plots.decisions import (
+    budget_panels,
+    calibration_panels,
+    capacity_panels,
+    importance_panels,
+)
 from cscbench.report.plots.heatmaps import confusion_panels
 from cscbench.report.plots.paper import PaperFigure
 from cscbench.report.plots.ranks import rank_panel, wins_panel
@@ -46,6 +51,7 @@ _KINDS: dict[str, tuple[Groups, str]] = {
     "caution": (_together(caution_panels), "a cautious method, such as ncc or credal-br"),
     "calibration": (_together(calibration_panels), "a method with probabilities, such as abod"),
     "capacity": (_together(capacity_panels), "abod or auto, with at most four actions"),
+    "budget": (_together(budget_panels), "a run with --budget"),
     "importance": (_together(importance_panels), "a run with --importance"),
 }
 KINDS = tuple(_KINDS)
