@@ -176,6 +176,16 @@ class RunOptions:
         TUNING, SWITCH, "", "Also run each method's cost-blind twin, and `constant`.", default=True
     )
     tune: bool = option(TUNING, SWITCH, "", "Search each method's grid.", default=True, also="fit")
+    search: str = option(
+        TUNING,
+        TEXT,
+        "",
+        "`quick` leaves out values and folds that are unlikely to matter, and goes on past an end "
+        "of the grid that wins. `full` judges each value of the grid on each fold.",
+        default="quick",
+        choices=("quick", "full"),
+        also="fit",
+    )
     repeats: int | None = option(
         COMMON,
         INTEGER,

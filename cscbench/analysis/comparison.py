@@ -216,4 +216,15 @@ def _messages(series: Series) -> str:
     """Why cells failed or were skipped if any were, and otherwise what they warned of."""
     messages = series.columns["message"]
     unfinished = messages[series.columns["status"] != "ok"]
-    return next(iter(filter(None, unfinished if len(unfinished) else messages)), "")
+    if len(unfinished):
+        return next(iter(filter(None, unfinished)), "")
+    return "; ".join(filter(None, [_about_stand_in(series), next(filter(None, messages), "")]))
+
+
+def _about_stand_in(series: Series) -> str:
+    """Where no learner was named, each cell's parameters say which one it took."""
+    params = series.columns.get("params", ())
+    count = sum('"learner": "nystroem"' in str(one) for one in params)
+    if not count:
+        return ""
+    return f"nystroem took the place of {series['learner']} on {count} of {len(params)} splits"

@@ -61,20 +61,25 @@ def along_parameter(rows: pd.DataFrame, cells: pd.DataFrame, name: str | None) -
 def along_validation(
     rows: pd.DataFrame, cells: pd.DataFrame, outputs: Outputs, name: str | None
 ) -> pd.DataFrame:
-    """The loss by which each method was tuned, averaged over the splits."""
+    """The loss by which each method was tuned, averaged over the splits.
+
+    A value that some splits did not try is left out: its mean would be over other rows and costs.
+    """
     names, candidates = method_names(rows), []
     tuned = cells[cells["has_predictions"]].merge(rows[BLOCK + CONTENDER])
     for cell in tuned.itertuples():
         candidates += [(cell, one["params"], one["loss"]) for one in outputs.curve(cell.key)]
-    grids = {parameter for _, params, _ in candidates for parameter in params}
+    grids = {parameter for _, params, _ in candidates for parameter in params} - {"learner"}
     name = _chosen(name, grids, "tuning")
     losses: dict[tuple[Any, ...], list[float]] = {}
+    splits: dict[tuple[Any, ...], set[str]] = {}
     for cell, params, loss in (one for one in candidates if name in one[1]):
         rest = "; ".join(f"{key}={value}" for key, value in params.items() if key != name)
         method = with_variant(names[key_of(cell)], rest)
         score = _TUNED_BY[json.loads(cell.definition).get("cost_blind")]
-        place = cell.dataset, cell.cost, cell.protocol, method, _shown(params[name]), score
-        losses.setdefault(place, []).append(loss)
+        line = cell.dataset, cell.cost, cell.protocol, method
+        losses.setdefault((*line, _shown(params[name]), score), []).append(loss)
+        splits.setdefault(line, set()).add(cell.key)
     return _frame(
         [
             *place,
@@ -87,6 +92,7 @@ def along_validation(
             pd.Series(own).sem(),
         ]
         for (*place, value, score), own in losses.items()
+        if len(own) >= len(splits[tuple(place)])
     )
 
 

@@ -114,7 +114,7 @@ def _regions(trial: Trial, contender: Contender, grid: Floats) -> MethodRegions:
     tested = trained.predict(X, trial.objective, rows)
     return MethodRegions(
         contender.entry.name,
-        contender.learner,
+        trained.learner,
         contender.variant,
         contender.label,
         contender.entry.cost_blind,

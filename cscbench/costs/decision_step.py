@@ -120,10 +120,6 @@ class DecisionStep:
             )
 
     @property
-    def guarded(self) -> int:
-        return self.costs.classes.index(next(iter(self.limits.max_miss)))
-
-    @property
     def caps(self) -> dict[str, list[int]]:
         """For each cap on misses, its classes."""
         classes = self.costs.classes

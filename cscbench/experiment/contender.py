@@ -1,7 +1,7 @@
 """A contender: one method with one learner and fixed parameters, which is one row of a table."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from inspect import signature
 from typing import Any
@@ -11,7 +11,7 @@ from cscbench.errors import Unsuitable
 from cscbench.experiment.plugins.adapter import build
 from cscbench.experiment.plugins.methods import PluginEntry
 from cscbench.hashing import digest
-from cscbench.learners.families import FAMILIES, Family
+from cscbench.learners.families import FAMILIES, Family, Ladder
 from cscbench.learners.parameters import all_parameters, class_settings, refuse_class_settings
 from cscbench.methods.entry import MethodEntry
 
@@ -21,6 +21,7 @@ LEARNER = "estimator__"
 RESERVED = {"estimator", "cost_matrix", "classes", "actions", "criterion", "random_state"}
 RESERVED |= {"device"}
 NO_LEARNER = "none"
+SEARCH_REVISION = 1  # raise it when a change to the quick search can alter a score
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,8 @@ class Contender:
     chosen_grid: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
     train_size: float = 1.0  # the share of a split's training rows that it is given
     hide_labels: float = 0.0  # the share of those rows' labels that it is not told
+    is_quick: bool = False  # its search may leave out values and folds, and pass the grid's ends
+    stand_in: Family | None = None  # a learner that validation, or too many rows, may call for
     label: str = ""  # its display name; this and what follows are no part of its identity
     device: str = "auto"
     is_added: bool = False  # as a baseline, and not named by the user
@@ -50,6 +53,17 @@ class Contender:
         grid = {**self.default_grid, **self.chosen_grid}
         names = sorted(grid, key=lambda name: (name.startswith(LEARNER), name == LEARNER + "C"))
         return {name: grid[name] for name in names if name not in self.fixed}
+
+    @property
+    def ladder(self) -> Ladder | None:
+        """What its search walks along. Values that the user gave are all tried."""
+        ladder = self.family.ladder if self.family and self.is_quick else None
+        is_given = ladder and LEARNER + ladder.parameter in {*self.fixed, *self.chosen_grid}
+        return None if is_given else ladder
+
+    @property
+    def with_stand_in(self) -> "Contender":
+        return replace(self, family=self.stand_in, stand_in=None)
 
     def make(self, **params: Any) -> Estimator:
         """A new, unfitted estimator. Raises ``Unsuitable`` if the learner cannot serve."""
@@ -91,6 +105,9 @@ class Contender:
         bare = name.removeprefix(LEARNER)
         return f"learner.{bare}" if bare != name and bare in self.defaults else bare
 
+    def as_shown(self, params: Mapping[str, Any]) -> dict[str, Any]:
+        return {self.short_name(name): value for name, value in params.items()}
+
     @cached_property
     def variant(self) -> str:
         """The parameters that are not the default, such as ``alpha=0.5; kernel=rbf``."""
@@ -108,12 +125,18 @@ class Contender:
 
     @cached_property
     def definition(self) -> dict[str, Any]:
-        return {
+        definition = {
             "algo": [self.entry.name, self.entry.task, self.entry.revision],
             "learner": [self.learner, self.family.revision if self.family else 0],
             "fixed": dict(self.fixed),
             "grid": list(self.grid.items()),
-        } | self._withheld
+        }
+        # The full search has neither, so that its results keep their identity.
+        if ladder := self.ladder:
+            definition["search"] = [SEARCH_REVISION, ladder.before, ladder.after]
+        if self.stand_in:
+            definition["stand_in"] = self.with_stand_in.definition
+        return definition | self._withheld
 
     @property
     def settings(self) -> dict[str, Any]:

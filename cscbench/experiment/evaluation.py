@@ -82,14 +82,15 @@ def _train_and_test(cell: Cell) -> Outcome:
     predicted = time.process_time()
 
     outcome = scored(objective, rows, by_kind)
+    chosen = {"learner": trained.learner} if cell.contender.stand_in else {}
     return replace(
         outcome,
         message=getattr(trained.model, "caveat_", None) or _note_on_mean_costs(cell, trained),
         fit_seconds=fitted - started,
         predict_seconds=predicted - fitted,
-        params=trained.params,
+        params=chosen | trained.params,
         metrics=outcome.metrics | _own_metrics(cell, trained.model, X),
-        curve=trained.curve,
+        curve=[point | {"params": chosen | point["params"]} for point in trained.curve],
         details=details_of(cell, trained, X),
     )
 

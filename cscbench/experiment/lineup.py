@@ -16,8 +16,10 @@ from cscbench.experiment.estimating import check_estimates
 from cscbench.experiment.experiment import Experiment, MethodChoice
 from cscbench.experiment.plugins.learners import find_learner
 from cscbench.experiment.plugins.methods import PluginEntry, find_method
+from cscbench.experiment.race import RACE_FROM
 from cscbench.extras import missing_extra
 from cscbench.learners.families import FAMILIES, Family
+from cscbench.learners.svm import MAX_ROWS
 from cscbench.learners.svm.machine import KERNELS
 from cscbench.methods import registry
 from cscbench.methods.entry import NEEDS_EXAMPLES, MethodEntry
@@ -94,8 +96,8 @@ def check_parameters(experiment: Experiment, tasks: Iterable[str]) -> None:
             raise InputError("--grid has no use with --no-tune. Remove one.")
 
 
-def line_up(experiment: Experiment, task: str, cost_kind: str) -> list[Contender]:
-    """The contenders for one data set and cost, each once."""
+def line_up(experiment: Experiment, task: str, cost_kind: str, n_rows: int = 0) -> list[Contender]:
+    """The contenders for one data set and cost, each once. None trains on over ``n_rows``."""
     contenders = [
         variant
         for choice in experiment.algo
@@ -116,11 +118,12 @@ def line_up(experiment: Experiment, task: str, cost_kind: str) -> list[Contender
         limits = experiment.protocol.limits
         runnable = [c for c in contenders if not reason_to_skip(c, task, cost_kind, limits)]
         for contender in runnable:
-            twins = list(_twins(contender))
+            twins = list(_twins(contender, experiment))
             if not (limits and twins and reason_to_skip(twins[0], task, cost_kind, limits)):
                 contenders += [replace(twin, is_added=True) for twin in twins]
         if runnable:
             contenders.append(Contender(registry.constant_for(task), is_added=True))
+    contenders = [_without_idle_stand_in(contender, n_rows) for contender in contenders]
     return [replace(contender, device=experiment.device) for contender in _distinct(contenders)]
 
 
@@ -170,7 +173,27 @@ def _with_learners(experiment: Experiment, choice: MethodChoice, task: str) -> I
                 family = None
             else:
                 family = find_learner(entry.learner if name == NO_LEARNER else name)
-            yield Contender(entry, family, label=choice.label)
+            is_named = name != NO_LEARNER and name in (choice.learner or experiment.learner)
+            yield replace(_contender(entry, family, is_named, experiment), label=choice.label)
+
+
+def _contender(
+    entry: MethodEntry, family: Family | None, is_named: bool, experiment: Experiment
+) -> Contender:
+    stand_in = FAMILIES[family.stand_in] if family and family.stand_in and not is_named else None
+    is_quick = experiment.tune and experiment.search == "quick"
+    return Contender(entry, family, is_quick=is_quick, stand_in=stand_in)
+
+
+def _without_idle_stand_in(contender: Contender, n_rows: int) -> Contender:
+    """One that cannot be used must leave the keys as they are."""
+    if contender.stand_in is None:
+        return contender
+    is_large = n_rows * contender.train_size > (RACE_FROM if contender.ladder else MAX_ROWS)
+    given = {*contender.fixed, *contender.chosen_grid}
+    if is_large and given <= _parameters_of(contender.with_stand_in).keys():
+        return contender
+    return replace(contender, stand_in=None)
 
 
 def _variants(base: Contender, experiment: Experiment, choice: MethodChoice) -> Iterator[Contender]:
@@ -182,6 +205,8 @@ def _variants(base: Contender, experiment: Experiment, choice: MethodChoice) -> 
     own_fixed, own_grid = _own_parameters(base, choice.param), _own_parameters(base, choice.grid)
     fixed = {name: values for name, values in fixed.items() if name not in own_grid} | own_fixed
     grid = {name: values for name, values in grid.items() if name not in fixed} | own_grid
+    if base.ladder and LEARNER + base.ladder.parameter in grid:  # even the default one, typed out
+        base = replace(base, is_quick=False)
     grid = {name: values for name, values in grid.items() if values != base.default_grid.get(name)}
     for values in product(*fixed.values()):
         changed = {
@@ -192,14 +217,16 @@ def _variants(base: Contender, experiment: Experiment, choice: MethodChoice) -> 
         yield replace(base, fixed=changed, chosen_grid=grid)
 
 
-def _twins(contender: Contender) -> Iterator[Contender]:
+def _twins(contender: Contender, experiment: Experiment) -> Iterator[Contender]:
     """Its twin, that one's twin and so on, each with the same learner and shared parameters."""
     entry = contender.entry
     while entry.twin:
         entry = registry.find(entry.twin, entry.task)
-        twin = Contender(
-            entry, (contender.family or FAMILIES[entry.learner]) if entry.learner else None
-        )
+        if entry.learner and contender.family:
+            twin = replace(contender, entry=entry, fixed={}, chosen_grid={}, label="")
+        else:
+            family = FAMILIES[entry.learner] if entry.learner else None
+            twin = _contender(entry, family, entry.learner in experiment.learner, experiment)
         yield replace(
             twin,
             train_size=contender.train_size,

@@ -1,6 +1,7 @@
 """Turn an experiment into its cells. All bad input is found here, before anything is stored."""
 
 import logging
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -69,7 +70,7 @@ def plan(experiment: Experiment, is_scored: bool = True, is_run: bool = True) ->
     factors = experiment.asymmetry or (1,)
     blocks, explained = {}, defaultdict[tuple[str, str], list[str]](list)
     for (dataset, source, spec), factor in product(pairs, factors):
-        block = _block(experiment, drawn, dataset, source, spec, factor)
+        block = _block(experiment, drawn, dataset, source, spec, factor, is_scored)
         blocks[(problem := block.problem).fingerprint] = block
         if problem.cost_explanation and spec.kind not in ("random", "columns"):
             explained[problem.cost_name, problem.cost_explanation].append(dataset.name)
@@ -161,8 +162,11 @@ def _block(
     source: str,
     spec: CostSpec,
     asymmetry: float,
+    is_scored: bool,
 ) -> Block:
-    protocol = experiment.protocol
+    protocol, most_rows = experiment.protocol, len(dataset.own_rows)
+    if is_scored and dataset.groups is None and dataset.times is None:  # else the parts are uneven
+        most_rows = math.ceil(most_rows * (1 - protocol.test_share))
     contenders: dict[Contender, str | None]
     bound = None
     try:
@@ -186,7 +190,7 @@ def _block(
         contenders = {
             contender: reason_to_skip(contender, dataset.task, bound.kind, protocol.limits)
             or _lack_of_order(contender, dataset)
-            for contender in line_up(experiment, dataset.task, bound.kind)
+            for contender in line_up(experiment, dataset.task, bound.kind, most_rows)
         }
         from_columns = policy.contenders_for(dataset)
         if protocol.limits or protocol.importance or from_columns:

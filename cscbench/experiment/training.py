@@ -2,18 +2,16 @@
 
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from itertools import product
 from typing import Any
 
 import numpy as np
 from sklearn.utils import get_tags
 
 from cscbench.arrays import Array, Estimator, Features, Ints
-from cscbench.costs.cheapest import cheapest
 from cscbench.costs.class_shares import fit_calibration
-from cscbench.costs.decision_step import DecisionStep, Estimates, independent_rows, rows_needed
+from cscbench.costs.decision_step import DecisionStep, Estimates
 from cscbench.costs.limits import Limits
 from cscbench.costs.objective import MulticlassObjective
 from cscbench.data.dataset import Dataset
@@ -21,11 +19,19 @@ from cscbench.data.encoding import FeatureEncoder
 from cscbench.data.wide_categories import has_wide_category, related_rows
 from cscbench.errors import Unsuitable
 from cscbench.experiment.cell import Trial
-from cscbench.experiment.contender import LEARNER, Contender
+from cscbench.experiment.contender import Contender
 from cscbench.experiment.estimating import FittedMethod, step_for
+from cscbench.experiment.race import unless_beaten
 from cscbench.experiment.splits import held_out, inner_parts, with_share_of_rows
 from cscbench.experiment.sweeps import with_hidden_labels
-from cscbench.experiment.tuning import OnProgress, Search, no_progress, predictions
+from cscbench.experiment.tuning import (
+    OnProgress,
+    Progress,
+    Search,
+    Setting,
+    no_progress,
+    predictions,
+)
 from cscbench.learners.sharing import share_work
 from cscbench.methods.entry import MethodKind
 from cscbench.steps import counting
@@ -44,6 +50,7 @@ class Trained:
     curve: list[dict[str, Any]]
     kind: MethodKind
     step: DecisionStep | None  # None for a multilabel task
+    learner: str  # the one that was used
 
     @property
     def method(self) -> FittedMethod:
@@ -74,47 +81,51 @@ def train(
     trial = replace(trial, split=replace(split, train=rows), objective=objective)
     if isinstance(for_fitting, MulticlassObjective):
         step = step_for(for_fitting, limits, rows)
-        _check_held_out(step, dataset, held)
+        step.check_held_out(dataset.y[held], _groups(dataset, held), HELD_OUT)
         # Probabilities are priced by each row's own matrix later, so they need only the mean.
         needs_mean = FittedMethod(contender.entry.load(), kind, step).gives_probabilities
         if needs_mean or "per-example" not in contender.entry.costs:
             for_fitting = for_fitting.averaged()
 
-    grid = contender.grid if trial.protocol.tune else {}
-    settings = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
-    shared = {**for_fitting.estimator_params(), "random_state": split.training_seed}
-    candidates = [contender.make(**shared, **setting) for setting in settings]
+    def searching(own: Contender) -> Search:
+        shared = {**for_fitting.estimator_params(), "random_state": split.training_seed}
+        encoder, X = _encoded(dataset, rows, own, own.make(**shared))
+        return Search(trial, own, for_fitting, step, encoder, X, shared, progress)
 
-    encoder, X = _encoded(dataset, rows, contender, candidates[0])
+    with counting("fit", may_end_early=True, also=on_progress) as count:
+        progress = Progress(count)
+        if contender.stand_in is None:
+            return _trained(searching(contender), held, with_prices)
+        with suppress(Unsuitable):  # such as too many rows; any other reason will come up again
+            if exact := unless_beaten(contender, searching):
+                return _trained(exact, held, with_prices)
+        return _trained(searching(contender.with_stand_in), held, with_prices)
 
-    best, curve = 0, []
-    with (
-        share_work(candidates[0].estimator, X) as work,
-        counting("fit", may_end_early=True, also=on_progress) as on_progress,
-    ):
-        search = Search(trial, for_fitting, step, kind, X, work, on_progress)
-        if len(candidates) > 1:
-            losses = search.losses(candidates, all(name.startswith(LEARNER) for name in grid))
-            best = int(cheapest(losses))
-            curve = [
-                {"params": _as_shown(contender, setting), "loss": float(loss)}
-                for setting, loss in zip(settings, losses, strict=True)
-            ]
-        X_fit, fit_rows = X, rows
-        if not trial.protocol.refit:
-            [(fit, _)] = inner_parts(dataset, trial.split, trial.protocol)
-            X_fit, fit_rows = X[fit], rows[fit]
-        model = contender.make(**shared, **settings[best])
-        model.fit(X_fit, search.labels(model, fit_rows), **search.fit_params(model, fit_rows))
+
+def _trained(search: Search, held: Ints, with_prices: bool) -> Trained:
+    trial, contender, step = search.trial, search.contender, search.step
+    dataset, protocol, kind = trial.problem.dataset, trial.protocol, contender.entry.kind
+    limits, grid = protocol.limits, contender.grid if protocol.tune else {}
+    setting, curve = {name: values[0] for name, values in grid.items()}, []
+    with share_work(search.make(setting).estimator, search.X) as work:
+        search = replace(search, work=work)
+        if any(len(values) > 1 for values in grid.values()):
+            setting, curve, _ = search.tune(inner_parts(dataset, trial.split, protocol))
+        model = search.make(setting)
+        part = None if protocol.refit else inner_parts(dataset, trial.split, protocol)[0]
+        search.progress.start_fit(1)
+        fold = search.fold(model, part)
+        model.fit(fold.X, fold.y, **fold.given)
         if step and limits.max_miss:
+            objective = trial.objective
             assert isinstance(objective, MulticlassObjective)
-            X_held = encoder.transform(dataset.features[held])
+            X_held = search.encoder.transform(dataset.features[held])
             estimates = FittedMethod(model, kind, step).estimates_for(X_held, objective, held)
             step = step.with_threshold(estimates, dataset.y[held], _groups(dataset, held))
-        if step and (limits.estimates_shares or (limits.capacity and with_prices)):
-            step = _from_folds(FittedMethod(model, kind, step), search, candidates[best])
-    params = _as_shown(contender, {**contender.fixed, **settings[best]})
-    return Trained(encoder, model, params, curve, kind, step)
+        if step and (limits.estimates_shares or (limits.shares_out and with_prices)):
+            step = _from_folds(FittedMethod(model, kind, step), search, setting)
+    params = contender.as_shown({**contender.fixed, **setting})
+    return Trained(search.encoder, model, params, curve, kind, step, contender.learner)
 
 
 def _as_given(trial: Trial, contender: Contender) -> Trial:
@@ -150,17 +161,6 @@ def _groups(dataset: Dataset, rows: Ints) -> Ints | None:
     return None if dataset.groups is None else dataset.groups[rows]
 
 
-def _check_held_out(step: DecisionStep, dataset: Dataset, held: Ints) -> None:
-    for name, rate in step.limits.max_miss.items():
-        count = independent_rows(dataset.y[held] == step.guarded, _groups(dataset, held))
-        units = "rows of" if dataset.groups is None else "groups of equal size with"
-        if count < (needed := rows_needed(rate)):
-            raise Unsuitable(
-                f"--max-miss {name}={rate:g} needs {needed:,} held-out {units} {name!r}, so about "
-                f"{round(needed / HELD_OUT):,} in training, and only {count:,} are held out"
-            )
-
-
 def _encoded(
     dataset: Dataset, rows: Ints, contender: Contender, candidate: Estimator
 ) -> tuple[FeatureEncoder, Features]:
@@ -172,7 +172,7 @@ def _encoded(
     return encoder, encoder.fit_transform(dataset.features[rows], y, related_rows(dataset, rows))
 
 
-def _from_folds(method: FittedMethod, search: Search, candidate: Estimator) -> DecisionStep:
+def _from_folds(method: FittedMethod, search: Search, setting: Setting) -> DecisionStep:
     """Calibrate, or price the capacities, on rows that their model has not seen."""
     trial, step = search.trial, method.step
     data, objective = trial.problem.dataset, trial.objective
@@ -182,9 +182,12 @@ def _from_folds(method: FittedMethod, search: Search, candidate: Estimator) -> D
     # Folds in time order train on far fewer rows, and would speak for a weaker model.
     folds = inner_parts(replace(data, times=None), trial.split, trial.protocol)
     parts, seen = [], []
-    for _, model, X, rows in search.fits({0: candidate}, folds):
-        parts.append(replace(method, model=model).estimates_for(X, objective, rows))
-        seen.append(rows)
+    for done, part in enumerate(folds):
+        search.progress.start_fit(len(folds) - done)
+        fold = search.fold(model := search.make(setting), part)
+        unseen = replace(method, model=model.fit(fold.X, fold.y, **fold.given))
+        parts.append(unseen.estimates_for(fold.X_validate, objective, fold.validated))
+        seen.append(fold.validated)
     estimates = Estimates.joined(parts)
     if not step.limits.estimates_shares:
         in_sample = method.estimates_for(search.X, objective, trial.split.train)
@@ -193,10 +196,6 @@ def _from_folds(method: FittedMethod, search: Search, candidate: Estimator) -> D
     y = data.y[np.concatenate(seen)]
     calibration = fit_calibration(estimates.probabilities, y, step.training_shares)
     return replace(step, calibration=calibration, training_rows=len(y))
-
-
-def _as_shown(contender: Contender, params: dict[str, Any]) -> dict[str, Any]:
-    return {contender.short_name(name): value for name, value in params.items()}
 
 
 @contextmanager

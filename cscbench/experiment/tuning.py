@@ -1,70 +1,105 @@
 """Judge a grid's candidates on the training rows: by inner folds, or by rows that trees missed."""
 
-from collections.abc import Callable, Iterator, Mapping
+import math
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext, suppress
 from copy import copy
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from itertools import product
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.utils.validation import has_fit_parameter
 
-from cscbench.arrays import Array, Estimator, Features, Floats, Ints
+from cscbench.arrays import Array, Estimator, Features, Floats, Ints, by_first_appearance
 from cscbench.costs.decision_step import DecisionStep
-from cscbench.costs.objective import Objective
+from cscbench.costs.objective import MulticlassObjective, Objective
 from cscbench.costs.predictions import KINDS
+from cscbench.data.encoding import FeatureEncoder
 from cscbench.experiment.cell import Trial
+from cscbench.experiment.contender import LEARNER, Contender
 from cscbench.experiment.estimating import FittedMethod
-from cscbench.experiment.splits import Parts, inner_parts
+from cscbench.experiment.splits import Parts
+from cscbench.experiment.walk import Line, Loss, Walk
 from cscbench.learners.sharing import NeedsFolds, SharedWork
 from cscbench.methods.entry import MethodKind
 from cscbench.methods.multiclass.base import MulticlassMethod
 
-InnerFit = tuple[int, Estimator, Features, Ints]  # a candidate, its fit, and validation rows
-OnProgress = Callable[[float, float], None]  # the fits that are done, and all of them
+OnProgress = Callable[[float, float], None]  # the fits that are done, and all that may be needed
+Setting = dict[str, Any]  # a value for each parameter that is tuned
+
+SMALL = 2000  # up to this many training rows, a search leaves nothing out
+ENOUGH_ROWS, ENOUGH_OF_A_CLASS = 400, 20  # to stop a search by; with groups, they are counted
+COSTLY = 0.02  # a class with this share of all that is at stake
+_BLOCKS = 256
 
 
 def no_progress(done: float, total: float) -> None:
     pass
 
 
+@dataclass
+class Progress:
+    report: OnProgress
+    done: int = 0
+
+    def start_fit(self, left: int) -> None:
+        """``left`` counts this fit too."""
+        self.report(self.done, self.done + left)
+        self.done += 1
+
+
+class Fold(NamedTuple):
+    X: Features
+    y: Array | None
+    given: dict[str, Any]  # to ``fit``
+    rows: Ints
+    X_validate: Features
+    validated: Ints
+
+
+class Tuned(NamedTuple):
+    setting: Setting
+    curve: list[dict[str, Any]]  # the candidates that were judged on the same rows as the winner
+    blocks: Floats  # the winner's regret on those rows, as in ``Loss``
+
+
 @dataclass(frozen=True)
 class Search:
     trial: Trial
+    contender: Contender
     for_fitting: Objective  # the costs in a form that the method can train on
     step: DecisionStep | None  # None for a multilabel task
-    kind: MethodKind
+    encoder: FeatureEncoder
     X: Features  # of the training rows
-    work: SharedWork
-    on_progress: OnProgress
+    shared: Mapping[str, Any]  # the parameters that all candidates have
+    progress: Progress
+    work: SharedWork = field(default_factory=SharedWork)
 
-    def losses(self, candidates: list[Estimator], only_learners_differ: bool) -> Floats:
-        """Each candidate's mean loss over all validation rows."""
+    def make(self, setting: Setting) -> Estimator:
+        return self.contender.make(**self.shared, **setting)
+
+    def tune(self, parts: list[Parts]) -> Tuned:
         data, protocol = self.trial.problem.dataset, self.trial.protocol
-        ordered = dict([*enumerate(candidates)][:: -1 if self.work.largest_first else 1])
         rows_are_alike = data.groups is None and data.times is None
+        only_learners_differ = all(name.startswith(LEARNER) for name in self.contender.grid)
         # The papers' forests are judged on one holdout, with each depth grown on its own.
         is_apart = self.work.largest_first and protocol.validation_size is not None
         with nullcontext() if is_apart else self.work.warm_starts():
             if only_learners_differ and rows_are_alike and protocol.validation_size is None:
                 with suppress(NeedsFolds), self.work.leaving_out():
-                    return self._left_out_losses(ordered)
-            parts, totals = inner_parts(data, self.trial.split, protocol), np.zeros(len(ordered))
-            for index, model, X, rows in self.fits(ordered, parts):
-                totals[index] += self._loss(model, X, rows)
-                del model
-        return totals / sum(len(validate) for _, validate in parts)
+                    return self._walked([None])
+            return self._walked([*parts])
 
-    def fits(self, candidates: Mapping[int, Estimator], parts: list[Parts]) -> Iterator[InnerFit]:
-        """A fitted model can be large, so only one is alive at a time."""
-        rows, X, first = self.trial.split.train, self.X, next(iter(candidates.values()))
-        for part, (fit, validate) in enumerate(parts):
-            X_fit, y_fit, X_validate = X[fit], self.labels(first, rows[fit]), X[validate]
-            given = self.fit_params(first, rows[fit])
-            for done, (index, candidate) in enumerate(candidates.items(), part * len(candidates)):
-                self.on_progress(done, len(parts) * len(candidates) + 1)
-                yield index, copy(candidate).fit(X_fit, y_fit, **given), X_validate, rows[validate]
-        self.on_progress(len(parts) * len(candidates), len(parts) * len(candidates) + 1)
+    def fold(self, model: Estimator, part: Parts | None) -> Fold:
+        """With no part, the training rows stand in for validation rows."""
+        rows = self.trial.split.train
+        X, X_validate, validated = self.X, self.X, rows
+        if part is not None:
+            X, X_validate, rows, validated = X[part[0]], X[part[1]], rows[part[0]], rows[part[1]]
+        y, given = self.labels(model, rows), self.fit_params(model, rows)
+        return Fold(X, y, given, rows, X_validate, validated)
 
     def labels(self, model: Estimator, rows: Ints) -> Array | None:
         """None where costs tie and the method can take its labels from them, to see the ties."""
@@ -80,23 +115,116 @@ class Search:
                 given[name] = values[rows]
         return given
 
-    def _left_out_losses(self, candidates: Mapping[int, Estimator]) -> Floats:
-        rows, totals = self.trial.split.train, np.zeros(len(candidates))
-        y, given = self.labels(candidates[0], rows), self.fit_params(candidates[0], rows)
-        for done, (index, candidate) in enumerate(candidates.items()):
-            self.on_progress(done, len(candidates) + 1)
-            model = copy(candidate).fit(self.X, y, **given)
-            with self.work.validating():
-                totals[index] = self._loss(model, self.X, rows)
-        return totals / len(rows)
+    def is_enough(self, rows: Ints) -> bool:
+        """Whether these rows can speak for all: they are many, and lack no costly class."""
+        data, everyone = self.trial.problem.dataset, self.trial.split.train
 
-    def _loss(self, model: Estimator, X: Features, rows: Ints) -> float:
-        objective, step = self.trial.objective, self.step
+        def count(rows: Ints) -> int:
+            return len(rows if data.groups is None else np.unique(data.groups[rows]))
+
+        costly = []
+        if isinstance(objective := self.trial.objective, MulticlassObjective):
+            costly = _costly_classes(objective.action_costs(everyone), data.y[everyone])
+        counts = (count(rows[data.y[rows] == label]) for label in costly)
+        return len(rows) >= ENOUGH_ROWS and min([count(rows), *counts]) >= ENOUGH_OF_A_CLASS
+
+    def _walked(self, parts: list[Parts | None]) -> Tuned:
+        settings, lines = self._lines()
+        candidate = cache(lambda index: self.make(settings[index]))
+        # Learners know a fold by its array. A fold or a fitted model can be large, so one is kept.
+        fold = lru_cache(1)(lambda index: self.fold(candidate(0), parts[index]))
+        enough = self._enough_folds(parts)
+
+        def judge(index: int, number: int) -> Loss:
+            own = fold(number)
+            model = copy(candidate(index)).fit(own.X, own.y, **own.given)
+            with self.work.validating() if parts[number] is None else nullcontext():
+                losses = self._losses(model, own.X_validate, own.validated)
+            in_training = math.nan
+            if number == 0 and enough <= len(parts):
+                some = slice(None, None, max(len(own.rows) // len(own.validated), 1))
+                paid = self._losses(model, own.X[some], own.rows[some])
+                in_training = float(self._regrets(paid, own.rows[some]).sum())
+            return Loss(float(losses.sum()), self._in_blocks(losses, own.validated), in_training)
+
+        walk = Walk(lines, len(parts), judge, self._start_fit, enough)
+        best = walk.run()
+        used = parts[: walk.folds_used]
+        n_rows = sum(len(self.trial.split.train if part is None else part[1]) for part in used)
+        curve = [
+            {
+                "params": self.contender.as_shown(settings[index]),
+                "loss": walk.total(index) / n_rows,
+                "folds": len(used),
+            }
+            for index in walk.in_play
+        ]
+        return Tuned(settings[best], curve, walk.blocks(best))
+
+    def _start_fit(self, left: int) -> None:
+        self.progress.start_fit(left + 1)  # the final fit is still to come
+
+    def _lines(self) -> tuple[list[Setting], list[Line]]:
+        """With a ladder, a line for each setting of the other parameters. Else there is one."""
+        grid, ladder = self.contender.grid, self.contender.ladder
+        if ladder is None:
+            settings = _settings(grid)
+            order = range(len(settings))[:: -1 if self.work.largest_first else 1]
+            return settings, [Line(order, 0, len(order))]
+        name = LEARNER + ladder.parameter
+        values = grid.pop(name)
+        rungs = (*ladder.before, *values, *ladder.after)
+        settings = _settings({**grid, name: rungs})
+        start, stop = len(ladder.before), len(ladder.before) + len(values)
+        firsts = range(0, len(settings), len(rungs))
+        return settings, [Line(range(first, first + len(rungs)), start, stop) for first in firsts]
+
+    def _enough_folds(self, parts: list[Parts | None]) -> float:
+        """How many a quick search must see before it may leave anything out."""
+        rows, seen = self.trial.split.train, []
+        if self.contender.ladder is None or len(rows) <= SMALL:
+            return math.inf
+        for count, part in enumerate(parts, 1):
+            seen.append(rows if part is None else rows[part[1]])
+            # One period does not speak for the others.
+            is_early = self.trial.problem.dataset.times is not None and count < len(parts)
+            if not is_early and self.is_enough(np.concatenate(seen)):
+                return count
+        return len(parts)
+
+    def _losses(self, model: Estimator, X: Features, rows: Ints) -> Floats:
+        objective, step, kind = self.trial.objective, self.step, self.contender.entry.kind
         assert objective is not None
-        if step and step.limits:  # these rows have the training shares, and there is no threshold
-            step = replace(step, limits=replace(step.limits, estimates_shares=False, max_miss={}))
-        judge = objective.blind_losses if self.kind == "cost-blind" else objective.losses
-        return float(judge(rows, predictions(model, self.kind, step, X, objective, rows)).sum())
+        if step and step.limits:
+            step = step.for_tuning(len(self.trial.split.test))
+        judge = objective.blind_losses if kind == "cost-blind" else objective.losses
+        return judge(rows, predictions(model, kind, step, X, objective, rows))
+
+    def _regrets(self, losses: Floats, rows: Ints) -> Floats:
+        objective = self.trial.objective
+        if self.contender.entry.cost_blind or not isinstance(objective, MulticlassObjective):
+            return losses
+        return losses - objective.action_costs(rows).min(axis=1)
+
+    def _in_blocks(self, losses: Floats, rows: Ints) -> Floats:
+        """A group lies in one block. Only a ladder's search looks at them."""
+        if self.contender.ladder is None:
+            return np.empty(0)
+        groups = self.trial.problem.dataset.groups
+        units = np.arange(len(rows)) if groups is None else by_first_appearance(groups[rows])
+        return np.bincount(units % _BLOCKS, self._regrets(losses, rows))
+
+
+def _settings(grid: Mapping[str, tuple[Any, ...]]) -> list[Setting]:
+    return [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+
+
+def _costly_classes(costs: Floats, y: Ints) -> list[int]:
+    """Those with a say in all that is at stake, or in what the best fixed action loses."""
+    regrets = costs - costs.min(axis=1, keepdims=True)
+    stakes = regrets.max(axis=1), regrets[:, regrets.sum(axis=0).argmin()]
+    has_say = [np.bincount(y, amounts) > COSTLY * amounts.sum() for amounts in stakes]
+    return np.flatnonzero(np.any(has_say, axis=0)).tolist()
 
 
 def predictions(

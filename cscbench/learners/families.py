@@ -25,6 +25,15 @@ from cscbench.learners.roles import Role, in_role
 
 
 @dataclass(frozen=True)
+class Ladder:
+    """A parameter whose grid gives ever more flexible models, so that a search can walk up it."""
+
+    parameter: str
+    before: tuple[Any, ...]  # how the grid goes on at either end, in its own order
+    after: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
 class Family:
     name: str
     description: str
@@ -34,6 +43,8 @@ class Family:
     warm_up: Callable[[], None] | None = None  # one-off work to keep out of recorded times
     revision: int | str = 1  # raise it when a change can alter a score
     takes_indicators: bool = False  # it learns well from thousands of sparse ones
+    ladder: Ladder | None = None  # without one, every search is the full one
+    stand_in: str | None = None  # the family that may replace it on many rows, unless it is named
 
     def make(self, role: Role) -> Estimator:
         """A new learner for ``role``. Raises ``Unsuitable`` if the family has none."""
@@ -52,6 +63,8 @@ class Family:
 
 
 _SVM_GRID = {"C": tuple(2.0**power for power in range(-7, 14, 2))}
+_SVM_LADDER = Ladder("C", (2.0**-11, 2.0**-9), (2.0**15, 2.0**17))
+_TENFOLD = Ladder("C", (1e-4, 1e-3), (1e3, 1e4, 1e5))
 _BOOSTING = {"min_samples_leaf": 5, "early_stopping": False}
 
 FAMILIES = {
@@ -65,6 +78,8 @@ FAMILIES = {
             _SVM_GRID,
             warm_up=svm.warm_up,
             takes_indicators=True,
+            ladder=_SVM_LADDER,
+            stand_in="nystroem",
         ),
         Family(
             "libsvm",
@@ -73,6 +88,7 @@ FAMILIES = {
             LibSVR,
             _SVM_GRID,
             takes_indicators=True,
+            ladder=_SVM_LADDER,
         ),
         Family(
             "nystroem",
@@ -80,6 +96,7 @@ FAMILIES = {
             NystroemClassifier,
             NystroemRegressor,
             {"C": (0.01, 0.1, 1.0, 10.0, 100.0)},
+            ladder=_TENFOLD,
         ),
         Family(
             "logistic",
@@ -88,6 +105,7 @@ FAMILIES = {
             LeastSquares,
             {"C": (0.01, 0.1, 1.0, 10.0, 100.0)},
             takes_indicators=True,
+            ladder=_TENFOLD,
         ),
         Family(
             "ridge",
@@ -96,6 +114,7 @@ FAMILIES = {
             RidgeRegressor,
             {"alpha": (100.0, 10.0, 1.0, 0.1, 0.01)},
             takes_indicators=True,
+            ladder=Ladder("alpha", (1e4, 1e3), (1e-3, 1e-4, 1e-5)),
         ),
         Family(
             "naive-bayes",

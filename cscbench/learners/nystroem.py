@@ -23,6 +23,7 @@ from cscbench.learners.parameters import check_count, check_number
 from cscbench.learners.sharing import SharedWork
 from cscbench.learners.squared_loss import Terms, minimise
 from cscbench.learners.subproblem import Subproblem
+from cscbench.steps import counted
 
 _ROWS_AT_ONCE = 1024
 _TERMS_AT_ONCE = 2**24  # rows times the subproblems that are solved together
@@ -99,9 +100,8 @@ class _Nystroem(BaseEstimator):
             work.basis = None  # before the next one takes as much memory
             work.basis = Basis(X, count)
         basis, solutions = work.basis, list[Floats]()
-        for part in gen_batches(
-            len(subproblems), max(1, _TERMS_AT_ONCE // max(X.shape[0], count**2))
-        ):
+        at_once = max(1, _TERMS_AT_ONCE // max(X.shape[0], count**2))
+        for part in counted([*gen_batches(len(subproblems), at_once)], "batch"):
             group = subproblems[part]
             starts = [basis.solutions.get(each.id) if work.warm else None for each in group]
             terms = [self._terms(each, C) for each in group]

@@ -114,7 +114,7 @@ def _card(cell: Cell, trained: Trained, options: Mapping[str, Any]) -> Card:
     assert cell.trial.objective is not None
     return Card(
         algo=contender.entry.name,
-        learner=contender.learner,
+        learner=trained.learner,
         params=trained.params,
         dataset=dataset.name,
         rows=len(dataset),

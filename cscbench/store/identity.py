@@ -16,6 +16,7 @@ import pandas as pd
 from cscbench.store.migrations import whole_paths
 
 _PART = re.compile(r" --(?:sheet|imbalance) (.*?)(?= --|$)")  # each is a data set of its own
+_SEARCH = ("search", "stand_in")  # the parts of a method's definition that say how it is searched
 
 
 def tag_earlier_versions(cells: pd.DataFrame) -> None:
@@ -50,15 +51,42 @@ def _tag_methods(cells: pd.DataFrame) -> None:
     methods = cells.drop_duplicates("variant_id").set_index("variant_id", drop=False)
     run, task = methods["variant_run"], methods["task"]
     names = methods["algo"], methods["learner"], methods["variant"]
-    earlier = _earlier(methods["variant_id"], run, *names, task)
+    definitions = methods["definition"].map(json.loads)
+    searches = definitions.map(lambda definition: str([key in definition for key in _SEARCH]))
+    earlier = _earlier(methods["variant_id"], run, *names, task, searches)
+    earlier |= _earlier(definitions.map(_apart_from_search), run, *names, task)
     for part, *scope in (("algo", methods["algo"], task), ("learner", methods["learner"])):
-        revision = methods["definition"].map(lambda text, p=part: str(json.loads(text)[p]))
+        revision = definitions.map(lambda definition, p=part: str(definition[p]))
         earlier |= _earlier(revision, run, *scope)
     # By run, as one more parameter, so that an earlier method still finds its earlier twin.
     tags = ("#" + run.astype(str)).where(earlier, "")
     tagged = (methods["variant"] + "; " + tags).str.removeprefix("; ")
     cells["method_tag"] = cells["variant_id"].map(tags)
     cells["variant"] = cells["variant_id"].map(methods["variant"].mask(earlier, tagged))
+    if methods.duplicated(["algo", "learner", "variant"]).any():
+        _name_searches(cells, definitions)
+
+
+def _apart_from_search(definition: dict[str, Any]) -> str:
+    left_out = (*_SEARCH, "settings", "cost_blind")  # the last two are kept only for curves
+    return str({key: value for key, value in definition.items() if key not in left_out})
+
+
+def _name_searches(cells: pd.DataFrame, definitions: pd.Series) -> None:
+    """One method may be searched in several ways. They need names only where they meet."""
+    stand_ins = (one["stand_in"]["learner"][0] for one in definitions if "stand_in" in one)
+    for key, is_named, name in (
+        ("search", False, "full search"),
+        ("stand_in", True, f"or {next(stand_ins, '')}"),
+    ):
+        has_it = cells["variant_id"].map(definitions.map(lambda one, key=key: key in one))
+        method = [cells[column] for column in ("algo", "learner", "variant", "protocol")]
+        meet = (
+            has_it.groupby([*method, cells["dataset_id"], cells["cost"]]).transform("nunique") > 1
+        )
+        needs_name = meet.groupby(method).transform("any") & (has_it == is_named)
+        named = (name + "; " + cells["variant"]).str.removesuffix("; ")
+        cells["variant"] = cells["variant"].mask(needs_name, named)
 
 
 def _tag_data(cells: pd.DataFrame) -> None:
