@@ -16,6 +16,7 @@ _DECISION_RULES = ["maximality", "e_admissibility", "interval_dominance", "minim
 _DECISION_RULES += ["sign_preference"]
 _MODULES = {
     **dict.fromkeys(["run", "compare", "rank", "cheapest", "export"], "cscbench.api.results"),
+    "segments": "cscbench.api.results",
     "render": "cscbench.report.formats",
     "init_cost": "cscbench.api.costs",
     "sensitivity": "cscbench.api.costs",
@@ -24,6 +25,7 @@ _MODULES = {
     **dict.fromkeys(
         ["report_page", "plot", "plot_regions", "curve", "cite"], "cscbench.api.publishing"
     ),
+    "inspect_model": "cscbench.api.models",
     "decide": "cscbench.api.deciding",
     "Model": "cscbench.model.model",
     "InputError": "cscbench.errors",

@@ -8,6 +8,7 @@ from pandas import DataFrame
 from cscbench.api.costs import sensitivity as sensitivity
 from cscbench.api.deciding import decide as decide
 from cscbench.api.importing import import_predictions as import_predictions
+from cscbench.api.models import inspect_model as inspect_model
 from cscbench.api.models import load_model as load_model
 from cscbench.api.models import save_model as save_model
 from cscbench.api.publishing import cite as cite
@@ -19,6 +20,7 @@ from cscbench.api.results import cheapest as cheapest
 from cscbench.api.results import compare as compare
 from cscbench.api.results import export as export
 from cscbench.api.results import rank as rank
+from cscbench.api.results import segments as segments
 from cscbench.costs.criteria import Criterion as Criterion
 from cscbench.costs.criteria import PricedHamming as PricedHamming
 from cscbench.costs.criteria import as_criterion as as_criterion

@@ -12,11 +12,12 @@ from tabulate import tabulate
 
 from cscbench.analysis.findings import find
 from cscbench.analysis.paired import DEFAULT_TEST
+from cscbench.analysis.protocols import ONE_TEST_SET, PERIODS, RESAMPLED
 from cscbench.analysis.row_scores import RowScores
 from cscbench.analysis.series import Series
 from cscbench.analysis.verdict import BETTER, WORSE, verdict
 from cscbench.arrays import Floats, Ints
-from cscbench.experiment import BACKTESTS, POLICY
+from cscbench.experiment import POLICY
 
 N_ROWS, N_SETS, ALPHA = 400, 2000, 0.05
 Random = np.random.Generator
@@ -25,10 +26,10 @@ Parts = list[tuple[Ints, Ints]]
 Study = Callable[[Random, bool], list[Series]]
 
 
-def _series(algo: str, protocol: str, costs: Floats, test_share: float, **more: object) -> Series:
+def _series(algo: str, kind: str, costs: Floats, test_share: float, **more: object) -> Series:
     splits = np.arange(len(costs))
     shared = {"algo": algo, "learner": "none", "variant": "", "twin": "", "label": ""}
-    shared |= {"protocol": protocol, "source": "synthetic"}
+    shared |= {"split_kind": kind, "is_grouped": False}
     shared |= {"status": "ok", "warning": "", "n_test": test_share, "n_train": 1 - test_share}
     columns = {name: np.full(len(costs), value) for name, value in (shared | more).items()}
     return Series(columns | {"split": splits, "split_key": splits, "test_cost": costs})
@@ -79,19 +80,18 @@ def learned(
     mistakes = [_naive_bayes(X, y, *part) for part in parts]
     costs, share = np.array([one.mean(axis=1) for one in mistakes]).T, len(parts[0][1]) / N_ROWS
     if len(parts) > 1:
-        source = "synthetic --group patient" if group_size > 1 else "synthetic"
-        return [_series(str(k), "random", own, share, source=source) for k, own in enumerate(costs)]
+        grouped = {"is_grouped": group_size > 1}
+        return [_series(str(k), RESAMPLED, own, share, **grouped) for k, own in enumerate(costs)]
     rows = [RowScores({"cost": own}, groups[parts[0][1]]) for own in mistakes[0]]
     return [
-        _series(str(k), "given test set", costs[k], share, row_scores=rows[k])
-        for k in range(n_methods)
+        _series(str(k), ONE_TEST_SET, costs[k], share, row_scores=rows[k]) for k in range(n_methods)
     ]
 
 
 def _backtest(gaps: Floats, is_better: bool, spread: float) -> list[Series]:
     """The better method leads by twice the standard deviation of a period's difference."""
     costs = [gaps - 2 * spread * is_better, np.zeros(len(gaps))]
-    return [_series(str(k), BACKTESTS, own, 0.1) for k, own in enumerate(costs)]
+    return [_series(str(k), PERIODS, own, 0.1) for k, own in enumerate(costs)]
 
 
 def correlated(correlation: float, periods: int, random: Random, is_better: bool) -> list[Series]:

@@ -19,6 +19,7 @@ from cscbench.analysis.series import (
     Series,
     baseline_for,
     best_of,
+    blocks,
     fully_run,
     is_earlier,
     is_named,
@@ -64,13 +65,12 @@ def compare_cells(
     if ours is not None:
         _check_ours(ours, baseline, [block for block, _ in found])
         baseline = ours
-    if baseline and baseline != BEST:
-        _check_baseline(str(baseline), [series for block, _ in found for series in block])
+    check_baseline(baseline, cells)
 
     rows, ranks = [], _ranks(ranked_tables(found))
     for block, name in found:
         is_cautious = any(series.predicts for series in block)
-        for series, other in zip(block, _baselines(block, baseline, name), strict=True):
+        for series, other in zip(block, baselines_of(block, baseline, name), strict=True):
             row = _row(series, other, name, test, alpha) | {"rank": ranks.get(id(series))}
             if other is not None:
                 shown = with_variant(other["label"] or other["algo"], other.tag)
@@ -133,7 +133,10 @@ def _ranks(tables: Iterable[RankedTable]) -> dict[int, float]:
     }
 
 
-def _check_baseline(name: str, everyone: Sequence[Series]) -> None:
+def check_baseline(name: str | None, cells: pd.DataFrame) -> None:
+    if not name or name == BEST:
+        return
+    name, everyone = str(name), [series for block in blocks(cells) for series in block]
     meant = sorted({series["algo"] for series in everyone if is_named(series, name)})
     if not meant:
         known = dict.fromkeys(s[column] for column in ("algo", "label") for s in everyone)
@@ -151,7 +154,7 @@ def _check_ours(name: str, baseline: str | None, blocks: Sequence[Sequence[Serie
             raise InputError(f"--ours {name} could be {listed(names)}. Name one of these.")
 
 
-def _baselines(block: Sequence[Series], name: str | None, metric: str) -> list[Series | None]:
+def baselines_of(block: Sequence[Series], name: str | None, metric: str) -> list[Series | None]:
     if name == BEST:
         rivals = [series for series in block if not series.tag] or block
         leaders = (best_of(fully_run(part), metric) for part in comparable(rivals, metric))

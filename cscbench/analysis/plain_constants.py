@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cscbench.analysis.row_scores import RowScores, has_one_test_set, tested_groups
+from cscbench.analysis.protocols import ONE_TEST_SET
+from cscbench.analysis.row_scores import RowScores, tested_groups
 from cscbench.analysis.series import BLOCK, Series
 from cscbench.arrays import Floats
 from cscbench.costs.decision_step import DecisionStep
@@ -53,7 +54,7 @@ def _cheapest(splits: pd.DataFrame, outputs: Outputs) -> Series | None:
         algo=PLAIN, learner="none", variant=actions[choice], test_cost=means[:, choice]
     )
     own["breaks_cap"] = bool(step.limits.max_miss and step.misses[choice])
-    if has_one_test_set(protocol, splits["split"]):
+    if cells[0].split_kind == ONE_TEST_SET:
         own["row_scores"] = [
             RowScores({"cost": costs(cell)[:, choice]}, tested_groups(cell, outputs))
             for cell in cells

@@ -1,13 +1,12 @@
 """Each test row's score. Where all splits share one test set, those are the observations."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from cscbench.analysis.series import BLOCK
+from cscbench.analysis.protocols import ONE_TEST_SET
 from cscbench.arrays import Floats, Ints
 from cscbench.costs.criteria import STANDARD
 from cscbench.errors import Unsuitable
@@ -20,21 +19,8 @@ class RowScores:
     groups: Ints | None  # without --group, each row is its own. None if they were not stored.
 
 
-def has_one_test_set(protocol: str, splits: Iterable[int]) -> bool:
-    """Given folds may be just a training part and a test part."""
-    if protocol.startswith("given folds"):
-        return not any(splits)
-    return protocol.startswith("given test set")
-
-
-def is_grouped(source: str) -> bool:
-    return " --group " in source
-
-
 def on_one_test_set(cells: pd.DataFrame) -> pd.DataFrame:
-    given = cells[(cells["status"] == "ok") & cells["protocol"].str.startswith("given")]
-    blocks = given.groupby(BLOCK)["split"].transform(lambda own: has_one_test_set(own.name[1], own))
-    return given[blocks.astype(bool)]
+    return cells[(cells["status"] == "ok") & (cells["split_kind"] == ONE_TEST_SET)]
 
 
 def row_scores(cell: Any, outputs: Outputs) -> RowScores:
@@ -61,4 +47,4 @@ def tested_groups(cell: Any, outputs: Outputs) -> Ints | None:
     rows = outputs.test_rows(cell.split_id)
     if (groups := outputs.groups(cell.dataset_id)) is not None:
         return groups[rows]
-    return None if is_grouped(cell.source) else np.arange(len(rows))
+    return None if cell.is_grouped else np.arange(len(rows))

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cscbench.analysis.metrics import column_of, higher_is_better
+from cscbench.analysis.protocols import with_protocol_columns
 from cscbench.arrays import Array, Ints
 from cscbench.errors import InputError
 
@@ -92,7 +93,7 @@ def blocks(cells: pd.DataFrame) -> Iterator[list[Series]]:
     names = [*BLOCK, *CONTENDER, "twin", "message", "cost_note", "label", "predicts"]
     names += ["source", "warning", "data_tag", "method_tag"]
     cells = cells.assign(**{name: texts(cells, name) for name in names})
-    cells = cells.assign(split_key=split_keys(cells))
+    cells = with_protocol_columns(cells.assign(split_key=split_keys(cells)))
     cells = cells.drop_duplicates([*BLOCK, *CONTENDER, "split_key"])
     if (repeats := cells.duplicated([*BLOCK, *CONTENDER, "split"])).any():
         raise InputError(

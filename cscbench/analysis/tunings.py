@@ -1,24 +1,31 @@
 """Put cells with the same splits and costs in one table, however they were tuned."""
 
-import re
-
 import pandas as pd
 
+from cscbench.analysis.protocols import TUNING
+from cscbench.analysis.selection import select
 from cscbench.analysis.series import BLOCK, CONTENDER, split_keys, texts
 from cscbench.experiment import IMPORTED
+from cscbench.store.migrations import without_importance
 
-# As ``Protocol.label`` writes them.
-_TUNING = re.compile(r", ((?:no tuning|tuning on [^ ,]+|\d+-fold tuning)[^,]*(?:, no refit)?)")
-_IMPORTANCE = ", with importance"
 _MIXED = " unless stated"
 
 
-def join_tunings(cells: pd.DataFrame) -> pd.DataFrame:
+def under_protocol(cells: pd.DataFrame, text: str | None) -> pd.DataFrame:
+    """Joined, and with just the protocols that hold ``text``: as they ran, or else as shown."""
+    if text and len(cells) and not cells["protocol"].str.contains(text, regex=False).any():
+        joined = _join_tunings(cells)
+        if joined["protocol"].str.contains(text, regex=False).any():
+            return select(joined, protocol=text)
+    return _join_tunings(select(cells, protocol=text))
+
+
+def _join_tunings(cells: pd.DataFrame) -> pd.DataFrame:
     """A joined table's protocol names one tuning, and any other becomes part of a variant."""
     if not {*BLOCK, *CONTENDER, "trial"} <= set(cells.columns) or cells["protocol"].nunique() < 2:
         return cells
     splitting = cells["protocol"].map(
-        {one: _TUNING.sub("", one).replace(_IMPORTANCE, "") for one in cells["protocol"].unique()}
+        {one: TUNING.sub("", without_importance(one)) for one in cells["protocol"].unique()}
     )
     tables = [table for _, table in cells.groupby([cells["cost"], splitting], sort=False)]
     joined = pd.concat([_joined(table) if _is_joinable(table) else table for table in tables])
@@ -35,14 +42,14 @@ def _is_joinable(table: pd.DataFrame) -> bool:
 
 def _joined(table: pd.DataFrame) -> pd.DataFrame:
     table = table.assign(variant=texts(table, "variant"))
-    tunings = table["protocol"].str.extract(_TUNING)[0]
-    worth = table["status"].eq("ok") * 2 + table["protocol"].str.contains(_IMPORTANCE)
+    tunings, labels = table["tuning"], table["protocol"].map(without_importance)
+    worth = table["status"].eq("ok") * 2 + (labels != table["protocol"])
     usual = min(tunings.unique(), key=lambda tuning: ("-fold" not in tuning, tuning == "no tuning"))
     is_stated = pd.Series(False, table.index)
     for _, own in table.groupby(CONTENDER, sort=False):
         if _depends_on_tuning(own, tunings[own.index]):
             is_stated[own.index] = tunings[own.index] != usual
-    protocol = min(table.loc[tunings == usual, "protocol"], key=len).replace(_IMPORTANCE, "")
+    protocol = min(labels[tunings == usual], key=len)
     if is_stated.any():
         protocol = protocol.replace(usual, usual + _MIXED, 1)
     variants = (table["variant"] + "; " + tunings).str.removeprefix("; ")

@@ -8,12 +8,11 @@ import numpy as np
 
 from cscbench.analysis import paired
 from cscbench.analysis.metrics import OF_COST, column_of, higher_is_better
+from cscbench.analysis.protocols import ONE_TEST_SET, PERIODS
 from cscbench.analysis.relative import per_unit_of_cost
-from cscbench.analysis.row_scores import has_one_test_set, is_grouped
 from cscbench.analysis.scored import comparable
 from cscbench.analysis.series import Series
 from cscbench.arrays import Floats, Ints
-from cscbench.experiment import BACKTESTS
 
 BETTER, LEVEL, WORSE = "○", "≈", "×"
 
@@ -69,6 +68,17 @@ def verdict(series: Series, other: Series, metric: str, test: str, alpha: float)
     return replace(found, p=p, marker=marker_of(p, sign, metric, alpha), paired_over=over)
 
 
+def over_own_splits(series: Series, places: Ints, values: Floats) -> paired.Estimate:
+    """The mean of a value for each of these cells, which test different rows."""
+    if series["split_kind"] == PERIODS:
+        return paired.over_periods(values)
+    sizes = series.columns
+    test_to_train = sizes["n_test"][places].mean() / sizes["n_train"][places].mean()
+    if series["is_grouped"]:
+        test_to_train *= paired.OVERLAP_OF_GROUPS
+    return paired.over_splits(values, test_to_train)
+
+
 def marker_of(p: float, sign: int, metric: str, alpha: float) -> str:
     if p >= alpha:
         return LEVEL
@@ -98,22 +108,16 @@ class _Pair:
 
     def corrected(self) -> tuple[str, paired.Estimate]:
         """The test that suits how the rows were split, and what its observations are."""
-        protocol, sizes = self.series["protocol"], self.series.columns
+        kind = self.series["split_kind"]
         # Splits that test the same few rows again and again agree, and prove nothing.
         if self.metric in OF_COST and (scarcity := self.series["warning"]):
             raise _Untestable(scarcity[0].lower() + scarcity[1:])
-        if has_one_test_set(protocol, sizes["split"]):
+        if kind == ONE_TEST_SET:
             return self._over_rows()
-        if protocol.startswith(BACKTESTS):
-            if len(self.mine) < paired.FEWEST_PERIODS:
-                raise _Untestable(
-                    f"too few periods for a verdict, which needs {paired.FEWEST_PERIODS}"
-                )
-            return "periods", paired.over_periods(self.varying_gaps())
-        test_to_train = sizes["n_test"][self.mine].mean() / sizes["n_train"][self.mine].mean()
-        if is_grouped(self.series["source"]):
-            test_to_train *= paired.OVERLAP_OF_GROUPS
-        return "splits", paired.over_splits(self.varying_gaps(), test_to_train)
+        if kind == PERIODS and len(self.mine) < paired.FEWEST_PERIODS:
+            raise _Untestable(f"too few periods for a verdict, which needs {paired.FEWEST_PERIODS}")
+        estimate = over_own_splits(self.series, self.mine, self.varying_gaps())
+        return "periods" if kind == PERIODS else "splits", estimate
 
     def _over_rows(self) -> tuple[str, paired.Estimate]:
         name = "cost" if self.metric in OF_COST else self.metric

@@ -1,7 +1,7 @@
 """``run``, ``compare`` and ``export`` in Python: those commands, giving data frames."""
 
 import logging
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -9,21 +9,24 @@ from typing import Any
 import pandas as pd
 
 from cscbench.analysis.caution import abstention_counts
-from cscbench.analysis.comparison import BEST, compare_cells
+from cscbench.analysis.comparison import BEST, check_baseline, compare_cells
 from cscbench.analysis.confusions import Confusion, count_confusions, with_class_scores
 from cscbench.analysis.metrics import RECALL, needs_predictions
-from cscbench.analysis.paired import DEFAULT_TEST
+from cscbench.analysis.paired import DEFAULT_TEST, check_test
+from cscbench.analysis.protocols import with_protocol_columns
 from cscbench.analysis.ranking import Ranking, rankings
 from cscbench.analysis.relative import relative_costs
 from cscbench.analysis.row_scores import on_one_test_set, row_scores
 from cscbench.analysis.scarcity import rare_class_warnings
+from cscbench.analysis.segments import COLUMNS as SEGMENT_COLUMNS
+from cscbench.analysis.segments import segment_table
 from cscbench.analysis.selection import select
 from cscbench.analysis.tradeoffs import cheapest_within
-from cscbench.analysis.tunings import join_tunings
+from cscbench.analysis.tunings import under_protocol
 from cscbench.errors import InputError, unknown_name
 from cscbench.frames import as_pandas
 from cscbench.inputs import noting_inputs
-from cscbench.option_types import takes
+from cscbench.option_types import as_list, takes
 from cscbench.options import DEFAULT_STORE, RUN
 from cscbench.store.migrations import missing_label_scores, with_tags
 from cscbench.store.outputs import Outputs
@@ -103,6 +106,32 @@ def cheapest(
     return cheapest_within(chosen_cells(store, **filters), max_error)
 
 
+def segments(
+    store: str | Path | pd.DataFrame = DEFAULT_STORE,
+    by: str | Sequence[str] | None = None,
+    *,
+    baseline: str | None = None,
+    alpha: float = 0.05,
+    **filters: Any,
+) -> pd.DataFrame:
+    """The cost, the actions and the class shares in each segment, with intervals.
+
+    ``by`` names columns that ``run`` or ``score`` was given as ``by``, or ``period`` for a
+    backtest. The default is all of them. The filters are those of ``compare``.
+
+    A row has one ``measure`` of one segment: ``cost``, its ``difference`` from the baseline's, or
+    the share of an ``action`` or a ``class``. ``name`` is the unit, baseline, action or class.
+    """
+    check_test(DEFAULT_TEST, alpha)
+    cells = chosen_cells(store, baseline, **filters)
+    check_baseline(baseline, cells)
+    if not by and (cells.empty or store_of(cells) is None):
+        return pd.DataFrame(columns=SEGMENT_COLUMNS)
+    with open_beside(cells) as (stored, outputs):
+        stored = cells[["key", "warning"]].drop_duplicates("key").merge(stored)
+        return segment_table(stored, outputs, as_list(by or ()), baseline, alpha)
+
+
 def chosen_cells(
     store: str | Path | pd.DataFrame,
     baseline: str | None = None,
@@ -123,7 +152,7 @@ def chosen_cells(
         raise InputError("study= and last= choose from a store. Give its path, and not a frame.")
     else:
         cells = with_tags(store)
-    cells = join_tunings(select(cells, protocol=filters.pop("protocol", None)))
+    cells = under_protocol(with_protocol_columns(cells), filters.pop("protocol", None))
     if any(filters.values()):
         named = [] if baseline in (None, BEST) else [str(baseline)]
         cells = select(cells, **filters, with_baselines=named)
@@ -133,7 +162,9 @@ def chosen_cells(
 
 
 def _with_row_scores(cells: pd.DataFrame) -> pd.DataFrame:
-    if "row_scores" in cells or store_of(cells) is None or (tested := on_one_test_set(cells)).empty:
+    if "row_scores" in cells or store_of(cells) is None or "split_kind" not in cells:
+        return cells
+    if (tested := on_one_test_set(cells)).empty:
         return cells
     with open_beside(tested) as (stored, outputs):
         found = {cell.key: row_scores(cell, outputs) for cell in stored.itertuples()}
@@ -221,4 +252,4 @@ def open_beside(results: str | Path | pd.DataFrame) -> Iterator[tuple[pd.DataFra
             # Under the frame's own names: later runs may have given those to other cells.
             names = ["dataset", "cost", "protocol", "variant", "label"]
             cells = cells.drop(columns=names).merge(results[["key", *names]].drop_duplicates("key"))
-        yield cells, outputs
+        yield with_protocol_columns(cells), outputs

@@ -62,7 +62,7 @@ class _Declared(click.Option):
 def of(options: Mapping[str, types.Option]) -> Decorator:
     """Give a command the flags of these options."""
     flags = [click.option(cls=_Declared, declared=option) for option in options.values()]
-    return lambda command: _with_all(flags, command)
+    return lambda command: with_all(flags, command)
 
 
 reading = of(READING)
@@ -92,6 +92,9 @@ def _names(flag: str, metavar: str, help: str) -> Any:
     )
 
 
+by = _names(
+    "--by", "COLS", "Show the segments of these columns, or each `period`.  [default: all stored]"
+)
 _FILTERS = [
     _names("--data", "SETS", "Only these data sets or suites."),
     _names("--algo", "NAMES", "These methods, with any baselines that a table needs."),
@@ -130,17 +133,17 @@ _STUDY = [
 
 def testing(command: Callable[..., None]) -> Callable[..., None]:
     """The flags that decide the significance marks."""
-    return _with_all(_TESTING, command)
+    return with_all(_TESTING, command)
 
 
 def filters(command: Callable[..., None]) -> Callable[..., None]:
     """The flags that choose among stored cells, as ``analysis.selection.select`` takes them."""
-    return _with_all(_FILTERS, command)
+    return with_all(_FILTERS, command)
 
 
 def study(command: Callable[..., None]) -> Callable[..., None]:
     """The ways to choose one study of a store."""
-    return _with_all(_STUDY, command)
+    return with_all(_STUDY, command)
 
 
 def store_of(options: dict[str, Any]) -> str:
@@ -153,7 +156,7 @@ def store_of(options: dict[str, Any]) -> str:
     return options["store"]
 
 
-def _with_all(options: list[Any], command: Callable[..., None]) -> Callable[..., None]:
+def with_all(options: list[Any], command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(options):
         command = option(command)
     return command

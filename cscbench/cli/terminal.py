@@ -41,7 +41,7 @@ def notes_to_stderr() -> Iterator[None]:
 
 
 def emit(
-    result: str | bytes | Iterable[str], out: Path | None = None, store: str | None = None
+    result: str | bytes | Iterable[str], out: Path | None = None, store: str | Path | None = None
 ) -> None:
     """Write a result, which may come from a store.
 

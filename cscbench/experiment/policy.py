@@ -106,7 +106,8 @@ def cross_fitted_choices(cell: Cell) -> Ints:
     limits = trial.protocol.limits
     # These rows have the real class shares, so nothing is left to correct.
     limits = replace(limits, class_shares={}, estimates_shares=False)
-    protocol = replace(trial.protocol, limits=limits, validation_size=None, refit=True)
+    shared = limits.as_shares_of(len(rows))  # or each fold would spend a whole count or total
+    protocol = replace(trial.protocol, limits=shared, validation_size=None, refit=True)
     trial = replace(trial, problem=replace(trial.problem, dataset=dataset), protocol=protocol)
     steps, parts, places = [], [], []
     for others, own in inner_parts(dataset, replace(trial.split, train=rows), protocol):
@@ -118,7 +119,7 @@ def cross_fitted_choices(cell: Cell) -> Ints:
         parts.append(trained.method.estimates_for(X, objective, split.test))
         places.append(own)
     if not limits.max_miss:  # only its threshold belongs to one fold
-        steps, parts = steps[:1], [Estimates.joined(parts)]
+        steps, parts = [replace(steps[0], limits=limits)], [Estimates.joined(parts)]
     choices = []
     for step, estimates in zip(steps, parts, strict=True):
         step.check(estimates)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from cscbench.analysis.protocols import PERIODS
 from cscbench.data.catalog import Entry
-from cscbench.experiment import BACKTESTS
 from cscbench.report.text import for_latex
 
 _HEAD = """\
@@ -34,9 +34,9 @@ def bibliography(cells: pd.DataFrame, datasets: Mapping[str, Entry], version: st
 
 
 def _tests(cells: pd.DataFrame) -> Iterator[str]:
-    for (_, protocol), table in cells.groupby(["cost", "protocol"]):
+    for _, table in cells.groupby(["cost", "protocol"]):
         if table["split"].nunique() > 1:
-            yield "backtests" if protocol.startswith(BACKTESTS) else "the corrected test"
+            yield "backtests" if table["split_kind"].iloc[0] == PERIODS else "the corrected test"
         if table["dataset"].nunique() > 1:
             yield "ranks across data sets"
 

@@ -13,6 +13,7 @@ from cscbench.report.document import Section, as_markdown, as_text, with_stars
 from cscbench.report.folding import for_a_terminal
 from cscbench.report.latex import as_latex
 from cscbench.report.ranking import ranking_record, ranking_sections
+from cscbench.report.segments import segment_sections
 from cscbench.report.tables import LAYOUTS, ceiling_sections, sections
 from cscbench.report.text import as_csv, as_json
 
@@ -27,11 +28,13 @@ def render(
     *,
     rankings: Sequence[Ranking] | None = None,
     choices: pd.DataFrame | None = None,
+    segments: pd.DataFrame | None = None,
     digits: int | None = None,
 ) -> str:
     """The frame that ``cscbench.compare`` returns, as ``cscbench compare`` prints it.
 
-    ``rankings`` and ``choices`` are what ``cscbench.rank`` and ``cscbench.cheapest`` return.
+    ``rankings``, ``choices`` and ``segments`` are what ``cscbench.rank``, ``cscbench.cheapest`` and
+    ``cscbench.segments`` return. CSV holds one table, so there the segments replace the comparison.
     ``digits`` is the number of decimals.
     """
     if format not in FORMATS:
@@ -42,6 +45,8 @@ def render(
         raise InputError("render takes what compare returns: write render(compare(cells)).")
     if digits is not None and not 0 <= digits <= MOST_DIGITS:
         raise InputError(f"--digits is a number of decimals from 0 to {MOST_DIGITS}, not {digits}.")
+    if format == "csv" and segments is not None:
+        return as_csv(segments)
     tables = (
         []
         if format in ("csv", "json") and layout in ("long", "wide")
@@ -57,9 +62,11 @@ def render(
         tested = [over_data_sets(table) for _, table in comparisons.groupby(TABLE, sort=False)]
         parts["over_data_sets"] = pd.concat(tested)
         parts |= {} if choices is None else {"choices": choices}
+        parts |= {} if segments is None else {"segments": segments}
         ranked = {} if rankings is None else {"rankings": list(map(ranking_record, rankings))}
         laid_out = {"tables": list(map(_table_record, tables))} if tables else {}
         return as_json({name: _records(part) for name, part in parts.items()} | ranked | laid_out)
+    tables += [] if segments is None else segment_sections(segments, digits)
     tables += [section for ranking in rankings or () for section in ranking_sections(ranking)]
     tables += [] if choices is None else ceiling_sections(choices, comparisons)
     if format == "markdown":

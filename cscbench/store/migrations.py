@@ -65,6 +65,11 @@ def typed_inputs(connection: sqlite3.Connection) -> set[str]:
     return typed
 
 
+def without_importance(protocol: str) -> str:
+    """Version 0.2 made --importance a part of the protocol's label."""
+    return protocol.replace(", with importance", "")
+
+
 def whole_paths(paths: Sequence[str], names: Iterable[str]) -> Iterator[str]:
     """Before format 3, a store kept its data sets' paths only as they were typed.
 

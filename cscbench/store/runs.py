@@ -16,16 +16,16 @@ from cscbench.experiment import IMPORTED
 from cscbench.experiment.experiment import Experiment, as_flags
 from cscbench.options import LIMITS, RUN, SPLITS
 from cscbench.store.database import open_store
+from cscbench.store.migrations import without_importance
 
 _RUNS = "SELECT id, started, options, versions FROM runs ORDER BY started, id"
 _WORK = "SELECT DISTINCT c.run, c.trial, m.algo FROM cells c JOIN methods m ON m.id = c.method"
 _CELLS = "SELECT c.key, c.trial, m.learner FROM cells c JOIN methods m ON m.id = c.method"
-# Version 0.2 made --importance a part of the protocol.
 _OF_RUN = """
-SELECT c.key, t.split_index, d.name, m.algo FROM cells c
+SELECT c.key, t.split_index, d.name, m.algo, t.protocol FROM cells c
 JOIN trials t ON t.id = c.trial JOIN problems p ON p.id = t.problem
 JOIN datasets d ON d.id = p.dataset JOIN methods m ON m.id = c.method
-WHERE p.last_run = ? AND m.last_run = ? AND replace(t.protocol, ', with importance', '') = ?
+WHERE p.last_run = ? AND m.last_run = ?
 ORDER BY m.position, m.learner, m.variant, t.split_index
 """
 IMPORT = "import"  # among the options of a run that imported this file
@@ -54,7 +54,8 @@ def keys_of_last_run(store: str | Path) -> list[str]:
         experiment = Experiment.from_options({**options, "algo": "all"})
         protocol = experiment.protocol
         n_splits = (experiment.repeats or protocol.default_repeats) * (protocol.folds or 1)
-        rows = connection.execute(_OF_RUN, [number, number, protocol.label]).fetchall()
+        rows = connection.execute(_OF_RUN, [number, number]).fetchall()
+    rows = [row for row in rows if without_importance(row[4]) == protocol.label]
     names = [choice["name"] for choice in stored["algo"]]
 
     def place(algo: str) -> int:  # a plug-in's name lacks its folder and suffix

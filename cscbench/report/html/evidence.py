@@ -9,6 +9,7 @@ import pandas as pd
 from cscbench.analysis.comparison import BEST, TABLE
 from cscbench.analysis.confusions import Breakdown
 from cscbench.analysis.metrics import METRICS
+from cscbench.analysis.protocols import with_protocol_columns
 from cscbench.costs.criteria import STANDARD
 from cscbench.report.caution import caution_sections
 from cscbench.report.document import Section
@@ -81,7 +82,10 @@ class Part:
 
 def evidence(study: Results) -> dict[str, Part]:
     cautious = list(caution_sections(study.comparisons))
-    is_job = study.cells["dataset"].nunique() == 1 or "capacity" in study.cells["protocol"].iloc[0]
+    is_job = (
+        study.cells["dataset"].nunique() == 1
+        or with_protocol_columns(study.cells)["is_rationed"].any()
+    )
     parts = {
         "scores": _scores(study, cautious),
         "bars": _figures(bar_panels(study), "bars"),

@@ -12,9 +12,10 @@ from cscbench.analysis.findings import Finding, Lead, Saving
 from cscbench.analysis.metrics import described
 from cscbench.analysis.naming import Key, key_of
 from cscbench.analysis.plain_constants import PLAIN
+from cscbench.analysis.protocols import ONE_TEST_SET, PERIODS
 from cscbench.analysis.series import Series
 from cscbench.analysis.verdict import BETTER, LEVEL, WORSE
-from cscbench.experiment import BACKTESTS, POLICY
+from cscbench.experiment import POLICY
 from cscbench.report.footnotes import name_of_test
 from cscbench.report.numbers import amount, counted, decimals_for, mean_and_se, percent, series
 from cscbench.report.results import COST_BLIND, COST_SENSITIVE
@@ -113,10 +114,10 @@ class Wording:
             if isinstance(winner.actions, dict):
                 wrong = "is wrong, or takes an extra action,"
             what += f", and {wrong} {percent(winner.error_mean)} of the time"
-        if winner.protocol.startswith(BACKTESTS):
+        if self.finding.winner["split_kind"] == PERIODS:
             periods = counted(winner.n, "period")
             return f"Over {periods}, knowing only the past, {winner.method} {what}."
-        if winner.protocol.startswith("given test set"):
+        if self.finding.winner["split_kind"] == ONE_TEST_SET:
             return f"On the test set, {winner.method} {what}."
         return f"Over {counted(winner.n, 'split')}, {winner.method} {what}."
 
