@@ -127,7 +127,9 @@ def _said(judged: Judgement) -> str:
 def _introduction(study: Study) -> list[str]:
     protocols = distinct(run.experiment.protocol.label for run in study.runs)
     protocol = protocols[0] if len(protocols) == 1 else "by data set, as the experiment file says"
-    lines = [study.paper, f"Protocol: {protocol}."]
+    searches = {run.experiment.search for run in study.runs if run.experiment.tune}
+    search = " Tuning tries the whole grid (--search full)." if searches == {"full"} else ""
+    lines = [study.paper, f"Protocol: {protocol}.{search}"]
     return [line for line in [*lines, QUICK_CAUTION if study.is_quick else ""] if line]
 
 

@@ -12,6 +12,7 @@ options:
   test-size: 0.333
   stratify: false
   repeats: 20
+  search: full
 
 tables:
   cost:

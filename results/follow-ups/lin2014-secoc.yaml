@@ -12,6 +12,7 @@ options:
   data: [zoo, glass, vehicle, vowel, yeast-uci, segment]
   stratify: false
   repeats: 20
+  search: full
 
 tables:
   cost:

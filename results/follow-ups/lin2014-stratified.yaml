@@ -14,6 +14,7 @@ options:
   data: [glass, yeast-uci, page-blocks]
   stratify: true
   repeats: 20
+  search: full
 
 tables:
   cost:

@@ -17,6 +17,7 @@ options:
   test-size: 0.25
   stratify: false
   repeats: 20
+  search: full
 
 tables:
   cost:

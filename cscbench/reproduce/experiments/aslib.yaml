@@ -8,6 +8,7 @@ options:
   data: aslib
   cost: columns
   folds: given
+  search: full
 
 runs:
   - algo: [constant, auto, ovo, ova, csovo, wap, ft, apft, tree, regression, osr]

@@ -3,6 +3,7 @@ description: The pool against tuned methods, on sets that played no part in its 
 
 options:
   seed: 2026
+  search: full
 
 runs:
   - algo: [constant, csovo, auto]
@@ -93,8 +94,9 @@ differences:
     trying the blend on imbalanced samples of the development sets.
   - The sets were chosen by size. Left out are usps and letter, with over 6,500 rows, and the ordinal
     sets with over 1,000, which are abalone, bank, computer, california and census.
-  - Every rival has its default learner and grid. CLEMS is tuned on one validation part, and is then
-    fitted on the whole training part, as auto is.
+  - Every rival has its default learner, and tries its whole grid. The SVM is always the exact one.
+    CLEMS is tuned on one validation part, and is then fitted on the whole training part, as
+    auto is.
   - The deep methods are not among the rivals, and reject does not apply to the absolute cost.
   - The published F1 figures are not auto's. They are the best that we found in print, of RethinkNet
     on cal500, CSRPE on medical and CLEMS elsewhere. Their protocols differ from ours, which trains on

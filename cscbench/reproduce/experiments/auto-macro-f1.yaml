@@ -4,6 +4,7 @@ description: auto and thresholds against binary relevance, under macro F1
 options:
   cost: macro-f1
   repeats: 5
+  search: full
 
 runs:
   - algo: &methods [constant, br, auto]

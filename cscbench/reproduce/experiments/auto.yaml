@@ -3,6 +3,7 @@ description: The pool against tuned methods, on the sets that it was developed o
 
 options:
   seed: 0
+  search: full
 
 runs:
   - algo: [constant, csovo, auto]
@@ -73,8 +74,9 @@ tables:
 differences:
   - The recipe was chosen on these sets, so these scores flatter it. It was chosen on other splits
     and other random matrices than these. The experiment auto-held-out is the fair test.
-  - Every rival has its default learner and grid. CLEMS is tuned on one validation part, and is then
-    fitted on the whole training part, as auto is.
+  - Every rival has its default learner, and tries its whole grid. The SVM is always the exact one.
+    CLEMS is tuned on one validation part, and is then fitted on the whole training part, as
+    auto is.
   - The deep methods are not among the rivals, and reject does not apply to the absolute cost.
   - The published F1 figures are not auto's. They are the best that we found in print, of CLEMS on
     flags, RethinkNet on emotions and CSRPE on scene. Their protocols differ from ours, which trains

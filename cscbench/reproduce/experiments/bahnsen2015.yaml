@@ -8,6 +8,7 @@ options:
   cost: [churn-tv, bank-marketing, credit-kaggle, credit-pakdd]  # each names its own data
   test-size: 0.3
   repeats: 10
+  search: full
 
 runs:
   - {algo: [constant, auto]}

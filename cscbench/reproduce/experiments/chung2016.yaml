@@ -9,6 +9,7 @@ options:
   test-size: 0.25
   validation-size: 0.15
   repeats: 10
+  search: full
 
 runs:
   - data: &digits [optdigits, optdigits-imbalanced, usps, usps-imbalanced]

@@ -12,6 +12,7 @@ options:
   validation-size: 0.25
   refit: false
   repeats: 20
+  search: full
 
 quick:
   - {data: yeast, repeats: 2}

@@ -9,6 +9,7 @@ options:
   cost: rafdb
   test-size: 0.5
   repeats: 20
+  search: full
 
 runs:
   - {budget: 1, algo: [{name: regression, learner: ridge, label: budget 1}, {name: constant, label: random 1}]}

@@ -10,6 +10,7 @@ options:
   validation-size: 0.25
   refit: false
   repeats: 20
+  search: full
 
 runs:
   - algo: [constant, clems]

@@ -12,6 +12,7 @@ options:
   test-size: 0.25
   stratify: false
   repeats: 20
+  search: full
 
 quick:
   - {data: [iris, wine, glass], repeats: 5}

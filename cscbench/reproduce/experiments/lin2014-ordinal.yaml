@@ -19,6 +19,7 @@ options:
   cost: absolute
   stratify: false
   repeats: 20
+  search: full
 
 runs:  # with 50, 150, 300, 1000, 3000, 4000, 5000 and 6000 training rows
   - {data: pyrimidines, test-size: 0.324}

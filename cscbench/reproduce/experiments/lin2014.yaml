@@ -23,6 +23,7 @@ options:
   test-size: 0.25
   stratify: false
   repeats: 20
+  search: full
 
 quick:
   - {data: [zoo, glass, vehicle], repeats: 5}
