@@ -4,6 +4,7 @@ Runs, saved models, ``cscbench.decide`` and the estimators all decide here.
 """
 
 import math
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from decimal import ROUND_CEILING, Context
@@ -34,6 +35,10 @@ CONFIDENCE = 0.95
 _FEWEST_TIED = 5  # a few rows are always at a price
 _HIGHEST_LOT = 1 - 2.0**-53
 _BEYOND_CHANCE = 1e-4  # in one split, of which a table has many
+_TUNED_WITHOUT_COUNT = (
+    "the size of a later batch is not known, so tuning leaves out the count in --capacity. To tune "
+    "under it, give fit the share, and predict the count"
+)
 
 
 class Estimates(NamedTuple):
@@ -240,6 +245,8 @@ class DecisionStep:
 
         A count is of the ``n_tested`` rows, so they get the same share. ``fit`` has no such rows.
         """
+        if self.limits.counts and not n_tested:
+            warnings.warn(_TUNED_WITHOUT_COUNT, stacklevel=1)
         limits = self.limits.as_shares_of(n_tested)
         return replace(self, limits=replace(limits, estimates_shares=False, max_miss={}))
 

@@ -369,3 +369,51 @@ def test_decide_refuses(options, message):
 
 def test_limits_are_the_same_however_they_are_typed():
     assert Limits.of("a\\,b=5%, x=y=0.5") == Limits.of({"a,b": 0.05, "x=y": 0.5})
+
+
+LEVELS = ["first", "second", "third"]
+SHIFTED = {"class_shares": "first=0.1,second=0.1", "training_shares": "first=0.3,second=0.3"}
+TRIAGE = Costs(tuple(LEVELS), tuple(LEVELS), 1.0 - np.eye(3))
+
+
+def by_urgency(x):
+    """Expected costs under which avoiding a miss saves ``x``."""
+    return Estimates(np.column_stack([0 * x, 0 * x + 9, x]))
+
+
+@pytest.mark.parametrize(
+    ("caps", "means"),
+    [
+        ({"first": 0.1, "second": 0.1}, [0, 0]),  # both bind
+        ({"first": 0.05, "second": 0.2}, [1.5, 0]),
+        ({"first+second": 0.1}, [1.5, 0]),
+    ],
+)
+def test_caps_on_several_classes_all_hold_together_at_the_confidence(caps, means):
+    step, y = DecisionStep(TRIAGE, Limits.of(None, caps)), np.repeat([0, 1], [130, 260])
+    random, trials = np.random.default_rng(0), 1000
+    draws = random.normal(np.array(means)[y], size=(trials, len(y)))
+    thresholds = np.array([step.with_threshold(by_urgency(x), y).threshold for x in draws])
+    first, second = (stats.norm.cdf(thresholds, mean) for mean in means)
+    rates = {"first": first, "second": second, "first+second": (first + 2 * second) / 3}
+    of_cap = np.max([rates[name] / cap for name, cap in caps.items()], axis=0)
+    assert (of_cap > 1).mean() <= 0.05
+    assert of_cap.mean() > 0.45
+
+
+def test_each_of_several_caps_takes_its_part_of_the_risk():
+    k = safe_rank(200, 0.1, n_caps=2)
+    assert stats.beta.cdf(0.1, k, 201 - k) >= 0.975 > stats.beta.cdf(0.1, k + 1, 200 - k)
+    step = DecisionStep(TRIAGE, Limits.of(None, "first=0.05,second=0.05"))
+    with pytest.raises(Unsuitable, match="needs 72 held-out rows"):
+        step.with_threshold(by_urgency(np.zeros(171)), np.repeat([0, 1], [71, 100]))
+
+
+def test_one_capped_class_taken_for_another_is_no_miss():
+    p = pd.DataFrame([[0.1, 0.3, 0.6], [0.3, 0.1, 0.6], [0, 0.1, 0.9]], columns=LEVELS)
+    held_out = p.iloc[[0, 1] * 40].reset_index(drop=True), LEVELS[:2] * 40
+    for caps in ("first=0.1,second=0.1", "first + second=0.1"):
+        found = decide(p, "zero-one", max_miss=caps, held_out=held_out)
+        assert found["prediction"].tolist() == ["second", "first", "third"]
+    with pytest.raises(InputError, match="Give each class its own rate"):
+        decide(p, "zero-one", max_miss=caps, held_out=held_out, **SHIFTED)
