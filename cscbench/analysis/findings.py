@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cscbench.analysis.metrics import column_of, higher_is_better
 from cscbench.analysis.series import Series, best_of, fully_run, twin_of
 from cscbench.analysis.verdict import BETTER, Verdict, verdict
-from cscbench.experiment import POLICY
+from cscbench.experiment import FROM_COLUMNS, INCUMBENT, POLICY
 from cscbench.methods.registry import IGNORE_FEATURES
 
 
@@ -33,9 +33,10 @@ class Finding:
     winner: Series
     metric: str
     rivals: list[Lead]  # the other learned methods, best first
-    savings: list[Saving]  # over today's policy, and then over the best constant
+    savings: list[Saving]  # over today's policy, an existing score and the best constant
     twin: Lead | None  # the cost-blind one, which is also among the rivals
     unlimited: Lead | None  # the best constant, if a cap on misses rules it out
+    no_new_model: Lead | None  # the existing score's own, over the first other way to decide
 
     @property
     def equal(self) -> list[Lead]:
@@ -63,6 +64,15 @@ class Finding:
         return next((one.lead for one in self.savings if one.lead.amount <= 0), None)
 
     @property
+    def saving_to_share(self) -> Lead | None:
+        """The winner's, over the same way to decide and the same splits as ``no_new_model``."""
+        if (own := self.no_new_model) is None:
+            return None
+        lead = next(one.lead for one in self.savings if one.lead.other is own.other)
+        is_alike = lead.verdict.n_paired == own.verdict.n_paired == own.other.count("ok")
+        return lead if is_alike and lead.amount > 0 else None
+
+    @property
     def is_clear(self) -> bool:
         """It must beat each other one, so these tests need no adjustment for their number."""
         return all(lead.is_sure for lead in [*self.rivals, *(one.lead for one in self.savings)])
@@ -80,7 +90,8 @@ def find(
     finished = [series for series in block if series.count("ok")]
     policy = [series for series in finished if series["algo"] == POLICY]
     constants = [series for series in finished if series["algo"] in IGNORE_FEATURES]
-    learned = [series for series in finished if series["algo"] not in {POLICY, *IGNORE_FEATURES}]
+    scores = [series for series in finished if series["algo"] == INCUMBENT]
+    learned = [s for s in finished if s["algo"] not in {*FROM_COLUMNS, *IGNORE_FEATURES}]
     if not learned or (winner := best_of(fully_run(learned), metric)) is None:
         return None
     sign = 1 if higher_is_better(metric) else -1
@@ -103,13 +114,20 @@ def find(
         unlimited = lead_over(plain)
     elif plain:
         constants = [plain, *constants]
+    today, incumbent, constant = map(saving_over, (policy, scores, constants))
+    no_new_model = None
+    if incumbent and (today or constant):
+        other = (today or constant)[0].lead.other
+        found = verdict(incumbent[0].lead.other, other, metric, test, alpha)
+        no_new_model = Lead(other, found, sign * found.diff + 0.0) if found.n_paired else None
     return Finding(
         winner,
         metric,
         rivals,
-        saving_over(policy) + saving_over(constants),
+        today + incumbent + constant,
         next((lead for lead in rivals if lead.other is twin and lead.verdict.n_paired), None),
         unlimited,
+        no_new_model,
     )
 
 

@@ -14,10 +14,10 @@ from cscbench.analysis.comparison import compare_cells
 from cscbench.analysis.paired import DEFAULT_TEST
 from cscbench.analysis.plain_constants import plain_constants
 from cscbench.analysis.series import Series
-from cscbench.api.results import chosen_cells, open_beside, read_confusions, store_of
+from cscbench.api.results import chosen_cells, open_beside, read_confusions, segments, store_of
 from cscbench.data import catalog
 from cscbench.errors import InputError, unknown_name
-from cscbench.experiment import POLICY
+from cscbench.experiment import INCUMBENT, POLICY
 from cscbench.methods.registry import ENTRIES
 from cscbench.option_types import as_list
 from cscbench.options import DEFAULT_STORE
@@ -39,14 +39,16 @@ def report_page(
     test: str = DEFAULT_TEST,
     alpha: float = 0.05,
     volume: int | None = None,
+    by: Any = None,
     **filters: Any,
 ) -> str:
     """The HTML that ``cscbench report`` writes. The filters are those of ``compare``."""
     if volume is not None and volume < 1:
         raise InputError(f"--volume is a number of cases, so at least 1, not {volume}.")
-    results = replace(_results(store, baseline, None, test, alpha, filters), volume=volume)
+    results = replace(_results(store, baseline, None, test, alpha, by, filters), volume=volume)
     methods = {entry.name: (entry.description, entry.paper) for entry in reversed(ENTRIES)}
     methods[POLICY] = "today's decisions, from a column of the data", ""
+    methods[INCUMBENT] = "an existing score, calibrated and turned into decisions", ""
     runs = read_runs(path, results.cells) if (path := store_of(store)) else []
     credits = {source: entry.credit for source, entry in _catalog_entries(results.cells).items()}
     return page(results, runs, methods, credits)
@@ -63,12 +65,13 @@ def plot(
     columns: int | None = None,
     along: str | None = None,
     nemenyi: bool = False,
+    by: Any = None,
     **filters: Any,
 ) -> PaperFigure:
     """A figure of stored results, as ``cscbench plot`` draws it. Write it with ``savefig``."""
     if kind in CURVES:
         return curve_figure(curve(kind, store, metric=metric, along=along, **filters), columns)
-    results = replace(_results(store, baseline, metric, test, alpha, filters), nemenyi=nemenyi)
+    results = replace(_results(store, baseline, metric, test, alpha, by, filters), nemenyi=nemenyi)
     figure = figure_of(kind, results, columns)
     for ranking in results.rankings if kind in ("ranks", "wins") else ():
         if ranking.baselines:
@@ -132,13 +135,15 @@ def _results(
     metric: str | None,
     test: str,
     alpha: float,
+    by: Any,
     filters: dict[str, Any],
 ) -> Results:
     cells = chosen_cells(store, baseline, metric, **filters)
     cost_blind = {entry.name: entry.cost_blind for entry in ENTRIES}
     confusions = cache(partial(read_confusions, cells))
     plain = cache(partial(_plain_constants, cells))
-    return Results(cells, confusions, cost_blind, baseline, metric, test, alpha, plain)
+    parts = cache(partial(segments, cells, by, baseline=baseline, alpha=alpha))
+    return Results(cells, confusions, cost_blind, baseline, metric, test, alpha, plain, parts)
 
 
 def _plain_constants(cells: pd.DataFrame) -> dict[tuple[str, ...], Series]:

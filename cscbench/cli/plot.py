@@ -23,6 +23,7 @@ _FROM_A_STORE = {
     "calibration": "Probabilities against how often they came true.",
     "capacity": "Cost against an action's capacity.",
     "budget": "Cost against the budget.",
+    "segments": "Class shares, costs and actions by segment, or by period.",
     "importance": "What each feature is worth in cost.",
 }
 _CURVES = {
@@ -37,6 +38,7 @@ _OWN_FLAGS = {
     "ranks": click.option(
         "--nemenyi", is_flag=True, help="Use Nemenyi's test, and draw its ruler."
     ),
+    "segments": flags.by,
     "parameter": _along,
     "validation": _along,
 }

@@ -13,6 +13,7 @@ from cscbench.cli.terminal import emit, say
 @flags.study
 @flags.store_to_read
 @flags.testing
+@flags.by
 @flags.filters
 @click.option("--volume", type=int, metavar="N", help="Also give the savings for so many cases.")
 @click.option(

@@ -8,8 +8,11 @@ import pandas as pd
 from cscbench.analysis.comparison import BEST, is_ours, over_data_sets, win_tie_loss
 from cscbench.analysis.naming import key_of, method_names, with_variant
 from cscbench.analysis.paired import DEFAULT_TEST, fewest_for_wilcoxon
-from cscbench.analysis.series import data_names
+from cscbench.analysis.series import data_names, is_earlier
 from cscbench.analysis.verdict import BETTER, LEVEL, WORSE
+from cscbench.experiment import FROM_COLUMNS, INCUMBENT, POLICY
+from cscbench.methods.registry import IGNORE_FEATURES
+from cscbench.report.numbers import amount, part_of
 
 OTHER_LEARNER = "†"
 ABOUT_TAGS = (
@@ -32,6 +35,7 @@ def footnotes(table: pd.DataFrame) -> list[str]:
     return [
         *_tallies(table),
         *_over_data_sets(table),
+        *_without_a_new_model(table),
         *legend(table),
         *about_baselines(table),
         *_untested(table),
@@ -72,6 +76,33 @@ def _over_data_sets(table: pd.DataFrame) -> Iterator[str]:
     if overall["marker"].isna().all() and (overall["n_datasets"] > 1).any():
         fewest = fewest_for_wilcoxon(table["alpha"].iloc[0])
         yield f"A test over all the data sets needs {fewest} of them."
+
+
+def _without_a_new_model(table: pd.DataFrame) -> Iterator[str]:
+    """How much of the best method's saving an existing score makes too, on the same splits."""
+    if table["metric"].iloc[0] != "cost" or INCUMBENT not in set(table["algo"]):
+        return
+    names = method_names(table)
+    for dataset, block in table[~is_earlier(table)].groupby("dataset", sort=False):
+        block = block[(block["n"] > 0) & (block["n"] == block["n"].max())].sort_values("mean")
+        algos, rows = block["algo"], []
+        is_usual = algos == POLICY if POLICY in set(algos) else algos.isin(IGNORE_FEATURES)
+        for chosen in (
+            ~algos.isin([*FROM_COLUMNS, *IGNORE_FEATURES]),
+            algos == INCUMBENT,
+            is_usual,
+        ):
+            rows += block[chosen].head(1).itertuples()
+        if len(rows) < 3:
+            continue
+        best, incumbent, usual = rows
+        whole, part = usual.mean - best.mean, usual.mean - incumbent.mean
+        if whole > 0 and part > 0:
+            yield (
+                f"Of what {names[key_of(best)]} saves over {usual.algo}, {part_of(part, whole)} "
+                f"needs no new model: {INCUMBENT} saves {amount(part)}, against {amount(whole)} "
+                f"({dataset})."
+            )
 
 
 def legend(table: pd.DataFrame) -> Iterator[str]:

@@ -75,6 +75,14 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
 
 
+def part_of(part: float, whole: float) -> str:
+    """
+    >>> [part_of(part, 8) for part in (-1, 4, 9)]
+    ['none', '50%', 'all']
+    """
+    return "none" if part <= 0 else "all" if part >= whole else percent(part / whole)
+
+
 def compact(value: float) -> str:
     """A number in few letters, for a tick or an entry.
 

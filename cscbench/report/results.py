@@ -12,14 +12,15 @@ from cscbench.analysis.confusions import Breakdown, Confusion, break_down
 from cscbench.analysis.naming import key_of, method_names
 from cscbench.analysis.paired import DEFAULT_TEST
 from cscbench.analysis.ranking import Ranking, rankings, with_nemenyi
+from cscbench.analysis.segments import COLUMNS as SEGMENT_COLUMNS
 from cscbench.analysis.series import BLOCK, CONTENDER, Series
 from cscbench.costs.criteria import STANDARD
-from cscbench.experiment import POLICY
+from cscbench.experiment import FROM_COLUMNS
 from cscbench.methods.registry import IGNORE_FEATURES
 
 STUDY = ["cost", "protocol"]
 CONSTANT, COST_BLIND, COST_SENSITIVE = "best constant guess", "cost-blind", "cost-sensitive"
-TODAY = "today's policy"
+TODAY = "no new model"  # today's decisions, or an existing score
 PLUGIN = "plug-in"  # the store does not say whether one uses the costs
 
 
@@ -33,6 +34,7 @@ class Results:
     test: str = DEFAULT_TEST
     alpha: float = 0.05
     plain: Callable[[], Mapping[tuple[str, ...], Series]] = dict  # see ``plain_constants``
+    read_segments: Callable[[], pd.DataFrame] | None = None
     whole: "Results | None" = None  # if these are one study of it
     volume: int | None = None  # a number of cases to give the savings for
     nemenyi: bool = False  # its test forms the rankings' groups
@@ -67,6 +69,13 @@ class Results:
                 blocks.setdefault(block_of(cell), []).append(cell)
         return {block: break_down(cells) for block, cells in blocks.items()}
 
+    @cached_property
+    def segments(self) -> pd.DataFrame:
+        """As ``cscbench.segments`` gives them."""
+        if self.read_segments is None:
+            return pd.DataFrame(columns=SEGMENT_COLUMNS)
+        return self.read_segments().merge(self.cells[BLOCK].drop_duplicates())
+
     @property
     def soft(self) -> frozenset[str]:
         return frozenset(self.cells.loc[self.cells["judged_on_error"], "algo"])
@@ -99,7 +108,7 @@ class Results:
             names = method_names(table)
             rows.loc[table.index, "method"] = [names[key_of(row)] for row in table.itertuples()]
         roles = {a: COST_BLIND if blind else COST_SENSITIVE for a, blind in self.cost_blind.items()}
-        roles |= dict.fromkeys(IGNORE_FEATURES, CONSTANT) | {POLICY: TODAY}
+        roles |= dict.fromkeys(IGNORE_FEATURES, CONSTANT) | dict.fromkeys(FROM_COLUMNS, TODAY)
         rows["role"] = [roles.get(algo, PLUGIN) for algo in rows["algo"]]
         return rows.assign(cost_blind=rows["role"] == COST_BLIND)
 

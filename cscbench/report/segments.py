@@ -15,7 +15,7 @@ from cscbench.report.document import Section
 from cscbench.report.numbers import marked, percent, series
 from cscbench.report.text import printable
 
-MOST_METHODS, _MOST_SHARES, _LONGEST_NAME = 4, 6, 40
+_MOST_METHODS, _MOST_SHARES, _LONGEST_NAME = 4, 6, 40
 
 
 def breakdowns(segments: pd.DataFrame) -> list[pd.DataFrame]:
@@ -45,7 +45,7 @@ def segment_sections(segments: pd.DataFrame, digits: int | None = None) -> Itera
 def class_drift(rows: pd.DataFrame) -> str:
     """The largest change in a class's share between two periods, if chance cannot explain it."""
     changes = []
-    for name, own in rows[rows["is_period"] & (rows["measure"] == CLASS)].groupby("name"):
+    for name, own in rows[rows["is_period"].eq(True) & (rows["measure"] == CLASS)].groupby("name"):
         own = own.dropna(subset="low").reset_index()
         if len(own) and own["low"].max() > own["high"].min():
             early, late = (own.loc[k] for k in sorted({own["low"].idxmax(), own["high"].idxmin()}))
@@ -61,16 +61,16 @@ def class_drift(rows: pd.DataFrame) -> str:
     )
 
 
-def shown_shares(shares: pd.DataFrame) -> list[str]:
+def shown_shares(shares: pd.DataFrame, limit: int = _MOST_SHARES) -> list[str]:
     """Of two that sum to 1, the rarer says all. Of many, those that vary most."""
     values = shares.groupby("name", sort=False)["value"]
     means, spans = values.mean(), values.max() - values.min()
     if len(means) == 2 and math.isclose(means.sum(), 1):
         return [str(means[::-1].idxmin())]
-    return [name for name in means.index if name in spans.nlargest(_MOST_SHARES).index]
+    return [name for name in means.index if name in spans.nlargest(limit).index]
 
 
-def shown_methods(rows: pd.DataFrame, limit: int = MOST_METHODS) -> list[str]:
+def shown_methods(rows: pd.DataFrame, limit: int = _MOST_METHODS) -> list[str]:
     """The cheapest, and then the ways to decide that need no new model."""
     costs = rows[rows["measure"] == COST]
     means = (costs["value"] * costs["share"]).groupby(costs["method"], sort=False).sum()
@@ -86,13 +86,13 @@ def _classes(shares: pd.DataFrame, title: str) -> Section:
     for segment, own in shares.groupby("segment", sort=False):
         entries = {row.name: _entry(row, _percentage) for row in own.itertuples()}
         count = f"{own['rows'].iloc[0]:,}"
-        lines.append([_short(str(segment)), count, *(entries.get(name, "") for name in names)])
+        lines.append([short(str(segment)), count, *(entries.get(name, "") for name in names)])
     notes = [class_drift(shares), _about_the_rest(shares, names, "classes")]
     if shares["share"].isna().any():
         notes.append("The rows before the first period are only trained on.")
     if shares["low"].isna().any():
         notes.append(f"An interval needs {FEWEST_UNITS} different rows, or groups.")
-    headers = [_short(shares["by"].iloc[0]), "rows", *names]
+    headers = [short(shares["by"].iloc[0]), "rows", *names]
     return Section(title, headers, lines, [*filter(None, notes)], numeric=range(1, len(headers)))
 
 
@@ -123,7 +123,7 @@ def _methods(rows: pd.DataFrame, title: str, digits: int | None) -> Section:
             costs = {r.measure: _entry(r, money) for r in found if r.measure != ACTION}
             shares = {r.name: _entry(r, _percentage) for r in found if r.measure == ACTION}
             entries = [costs.get(measure, "") for measure in columns]
-            lines.append([heading, _short(str(segment)), *entries, *map(shares.__getitem__, names)])
+            lines.append([heading, short(str(segment)), *entries, *map(shares.__getitem__, names)])
             heading = ""
     notes = [_about_the_rest(actions, names, "actions")]
     if rows["marker"].notna().any():
@@ -133,7 +133,7 @@ def _methods(rows: pd.DataFrame, title: str, digits: int | None) -> Section:
         )
     if hidden := [method for method in everyone if method not in methods]:
         notes.append(f"Not shown: {series(hidden)}. --only chooses methods.")
-    headers = ["method", _short(rows["by"].iloc[0]), *columns.values(), *names]
+    headers = ["method", short(rows["by"].iloc[0]), *columns.values(), *names]
     numeric = range(2, len(headers))
     return Section(title, headers, lines, [*filter(None, notes)], numeric, grouped=True)
 
@@ -156,7 +156,7 @@ def _entry(row: Any, written: Callable[[float], str]) -> str:
     return marked(text, row.marker)
 
 
-def _short(name: str) -> str:
+def short(name: str) -> str:
     """Both ends, since long names often start alike."""
     half = _LONGEST_NAME // 2
     return name if len(name) <= _LONGEST_NAME else f"{name[: half - 3]}...{name[-half:]}"

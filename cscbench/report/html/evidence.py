@@ -27,12 +27,16 @@ from cscbench.report.plots.decisions import (
 from cscbench.report.plots.paper import PaperFigure
 from cscbench.report.plots.ranks import rank_panel
 from cscbench.report.plots.scatter import time_panels, tradeoff_panels
+from cscbench.report.plots.segments import segment_panels
 from cscbench.report.ranking import ranking_sections
 from cscbench.report.results import Results, block_of
+from cscbench.report.segments import breakdowns, segment_sections
 from cscbench.report.tables import sections
 
 HEADINGS = {
     "scores": "Scores",
+    "periods": "Period by period",
+    "segments": "By segment",
     "bars": "Scores as bars",
     "tradeoff": "Cost against error",
     "confusions": "Where the cost comes from",
@@ -70,6 +74,8 @@ class Fold:
     tables: Sequence[Section] = ()
     heats: Sequence[tuple[Heat, str]] = ()
     is_open: bool = False
+    pictures: Sequence[Picture] = ()
+    key: Sequence[Picture] = ()
 
 
 @dataclass(frozen=True)
@@ -88,6 +94,8 @@ def evidence(study: Results) -> dict[str, Part]:
     )
     parts = {
         "scores": _scores(study, cautious),
+        "periods": _segments(study.segments, is_period=True),
+        "segments": _segments(study.segments, is_period=False),
         "bars": _figures(bar_panels(study), "bars"),
         "tradeoff": _figures(tradeoff_panels(study), "tradeoff"),
         "confusions": _confusions(study),
@@ -132,6 +140,23 @@ def _scores(study: Results, shown_elsewhere: list[Section]) -> Part:
         tables = [_by_method(table) for _, table in against_best.groupby(TABLE, sort=False)]
         part.folds.append(Fold("Every method against the best mean", tables))
     return part
+
+
+def _segments(segments: pd.DataFrame, is_period: bool) -> Part:
+    folds: list[Fold] = []
+    for rows in breakdowns(segments[segments["is_period"] == is_period]):
+        [panels], first = segment_panels(rows), rows.iloc[0]
+        pictures = [picture([panel], panel.subtitle) for panel in panels]
+        folds.append(
+            Fold(
+                f"{first['dataset']} by {first['by']}",
+                list(segment_sections(rows)),
+                is_open=not folds,
+                pictures=pictures,
+                key=key_picture(panels),
+            )
+        )
+    return Part(folds=folds)
 
 
 def _scores_first(long: Section) -> Section:

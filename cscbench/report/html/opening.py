@@ -11,11 +11,12 @@ from cscbench.analysis.naming import earlier_versions
 from cscbench.analysis.ranking import Ranking
 from cscbench.analysis.scored import scored_blocks
 from cscbench.analysis.series import is_earlier
-from cscbench.experiment import POLICY
+from cscbench.experiment import FROM_COLUMNS
 from cscbench.report.html.audit import about_audit
 from cscbench.report.html.wording import Wording, paragraphs
 from cscbench.report.numbers import counted, percent, series
 from cscbench.report.results import COST_BLIND, Results, block_of, dataset_title
+from cscbench.report.segments import class_drift
 
 
 @dataclass(frozen=True)
@@ -55,12 +56,14 @@ def _opening(study: Results) -> tuple[Statement, list[Statement]]:
             rows["dataset"].nunique() == 1
             or study.volume
             or (breakdown and breakdown.unit)
-            or (own["algo"] == POLICY).any()
+            or own["algo"].isin(FROM_COLUMNS).any()
         )
         is_multilabel = first.dataset in study.multilabel
         words = Wording(finding, own, breakdown, is_multilabel, is_job, study.volume)
         wordings.append(words)
         details = words.details()
+        if drift := class_drift(study.segments[study.segments["dataset"] == first.dataset]):
+            details.insert(1, f"{drift} The means hide that: see each period below.")
         if audit := about_audit(study.cells[study.cells["dataset"] == first.dataset]):
             details = [*details, " ".join(audit)]
         statements[first.dataset] = Statement(words.headline(), details, dataset_title(first))
@@ -166,7 +169,7 @@ def _about_savings(contests: Sequence[Wording], n_datasets: int) -> Iterator[str
         (one, saving.lead)
         for one in contests
         for saving in one.finding.savings
-        if saving.lead.other["algo"] != POLICY
+        if saving.lead.other["algo"] not in FROM_COLUMNS
     ]
     for whom, leads in (("its cost-blind twin", over_twins), ("the best constant", over_constants)):
         if leads and (text := _range(leads)):

@@ -15,9 +15,17 @@ from cscbench.analysis.plain_constants import PLAIN
 from cscbench.analysis.protocols import ONE_TEST_SET, PERIODS
 from cscbench.analysis.series import Series
 from cscbench.analysis.verdict import BETTER, LEVEL, WORSE
-from cscbench.experiment import POLICY
+from cscbench.experiment import INCUMBENT, POLICY
 from cscbench.report.footnotes import name_of_test
-from cscbench.report.numbers import amount, counted, decimals_for, mean_and_se, percent, series
+from cscbench.report.numbers import (
+    amount,
+    counted,
+    decimals_for,
+    mean_and_se,
+    part_of,
+    percent,
+    series,
+)
 from cscbench.report.results import COST_BLIND, COST_SENSITIVE
 
 _MOST_ACTIONS = 6
@@ -54,6 +62,8 @@ class Wording:
             return f"“{method['variant']}” for everyone"
         if method["algo"] == POLICY:
             return "today's policy"
+        if method["algo"] == INCUMBENT:
+            return f"the existing score “{method['variant'].removeprefix('column=')}”"
         if method is self.finding.winner or any(method is r.other for r in self.finding.rivals):
             return str(self.rows[method.key].method)
         return "the best constant guess"
@@ -88,7 +98,10 @@ class Wording:
             if self.volume:
                 size = f"{self._money(lead.amount * self.volume)} on {counted(self.volume, 'case')}"
             doubt = "" if lead.is_sure else _DOUBT
-            return f"{winner.method} saves {size} over {self.name(lead.other)}{doubt}."
+            text = f"{winner.method} saves {size} over {self.name(lead.other)}{doubt}."
+            if finding.saving_to_share is lead and (own := finding.no_new_model) and own.amount > 0:
+                text += f" Of that, {part_of(own.amount, lead.amount)} needs no new model."
+            return text
         if finding.equal:
             names = series([winner.method, *(self.name(lead.other) for lead in finding.equal)], 3)
             return f"{names} are jointly {self.superlative}."
@@ -97,7 +110,11 @@ class Wording:
     def details(self) -> list[str]:
         savings = [self._saving(saving) for saving in self.finding.savings]
         return paragraphs(
-            [self._scores(), *self._conduct()], *savings, self._standing(), self._caveats()
+            [self._scores(), *self._conduct()],
+            *savings,
+            self._standing(),
+            self._without_a_new_model(),
+            self._caveats(),
         )
 
     def _scores(self) -> str:
@@ -147,6 +164,18 @@ class Wording:
                 f"Alone, that would be significant, but {self.winner.method} was chosen as the "
                 f"best of {n_methods} methods."
             )
+
+    def _without_a_new_model(self) -> Iterator[str]:
+        if (own := self.finding.no_new_model) is None:
+            return
+        doubt = _DOUBT if own.amount > 0 and not own.is_sure else ""
+        yield (
+            "The existing score can decide alone, under the same costs and limits. Against "
+            f"{self.name(own.other)}, {self._lead(own, with_interval=True)}{doubt}."
+        )
+        if (whole := self.finding.saving_to_share) and own.amount > 0:
+            part = part_of(own.amount, whole.amount)
+            yield f"So {part} of what {self.winner.method} saves there needs no new model."
 
     def _lead(self, lead: Lead, with_interval: bool = False) -> str:
         shared, where = lead.verdict.n_paired, ""

@@ -18,8 +18,8 @@ from cscbench.report.plots.canvas import Panel, wrapped
 from cscbench.report.plots.paper import ACCENT, INK, MUTED
 from cscbench.report.plots.scales import fit_scale
 
-_COLOURS = [ACCENT, "#b4550f", "#1a7f5a", INK, "#8e4b9e", MUTED, "#a08400"]
-_SHAPES = "os^Dv"
+COLOURS = [ACCENT, "#b4550f", "#1a7f5a", INK, "#8e4b9e", MUTED, "#a08400"]
+SHAPES = "os^Dv"
 _PLACE = ["dataset", "cost", "protocol"]
 _MOST_TICKS, _WIDE_RANGE = 7, 8
 _TITLES = {"train_size": "Share of the training rows", "hide_labels": "Share of hidden labels"}
@@ -30,7 +30,7 @@ def curve_panels(points: pd.DataFrame) -> Iterator[Panel]:
     points = points[points["value"].notna() | ~points["method"].isin(IGNORE_FEATURES)]
     styles: dict[str, dict[str, Any]] = {}
     methods = points.groupby("method", sort=False)["value"].count()
-    for (method, count), colour, shape in zip(methods.items(), cycle(_COLOURS), cycle(_SHAPES)):
+    for (method, count), colour, shape in zip(methods.items(), cycle(COLOURS), cycle(SHAPES)):
         line = {"marker": shape, "ms": 3.5} if count else {"ls": (0, (4, 2))}
         styles[str(method)] = {"color": colour, "lw": 1.0, **line}
     differing = [name for name in _PLACE[1:] if points[name].nunique() > 1]

@@ -21,6 +21,7 @@ from cscbench.report.plots.heatmaps import confusion_panels
 from cscbench.report.plots.paper import PaperFigure
 from cscbench.report.plots.ranks import rank_panel, wins_panel
 from cscbench.report.plots.scatter import time_panels, tradeoff_panels
+from cscbench.report.plots.segments import segment_panels
 from cscbench.report.results import Results
 
 MOST_PANELS = 60
@@ -52,6 +53,10 @@ _KINDS: dict[str, tuple[Groups, str]] = {
     "calibration": (_together(calibration_panels), "a method with probabilities, such as abod"),
     "capacity": (_together(capacity_panels), "abod or auto, with at most four actions"),
     "budget": (_together(budget_panels), "a run with --budget"),
+    "segments": (
+        lambda results: segment_panels(results.segments),
+        "a backtest, or a run with --by",
+    ),
     "importance": (_together(importance_panels), "a run with --importance"),
 }
 KINDS = tuple(_KINDS)
