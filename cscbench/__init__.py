@@ -26,6 +26,8 @@ _MODULES = {
         ["report_page", "plot", "plot_regions", "curve", "cite"], "cscbench.api.publishing"
     ),
     "inspect_model": "cscbench.api.models",
+    "score": "cscbench.api.scoring",
+    "checks": "cscbench.api.checks",
     "decide": "cscbench.api.deciding",
     "Model": "cscbench.model.model",
     "InputError": "cscbench.errors",

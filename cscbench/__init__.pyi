@@ -5,6 +5,7 @@ from typing import Any
 
 from pandas import DataFrame
 
+from cscbench.api.checks import checks as checks
 from cscbench.api.costs import sensitivity as sensitivity
 from cscbench.api.deciding import decide as decide
 from cscbench.api.importing import import_predictions as import_predictions
@@ -234,6 +235,8 @@ def run(
     test_size: float | None = ...,
     folds: int | str | None = ...,
     test_data: Any = ...,
+    outcomes: Any = ...,
+    key: Hashable | None = ...,
     validation_size: float | None = ...,
     stratify: bool | None = ...,
     refit: bool | None = ...,
@@ -276,4 +279,37 @@ def run(
     policy: Hashable | None = ...,
     fold_column: Hashable | None = ...,
     partial_labels: bool | None = ...,
+) -> DataFrame: ...
+def score(
+    models: Any,
+    *,
+    data: Any = ...,
+    outcomes: Any = ...,
+    key: Hashable | None = ...,
+    store: str | Path | None = ...,
+    by: Hashable | Iterable[Hashable] | None = ...,
+    incumbent: Hashable | None = ...,
+    cost: Any = ...,
+    capacity: str | Mapping[Any, Any] | None = ...,
+    budget: float | None = ...,
+    budget_total: float | None = ...,
+    class_shares: str | Mapping[Any, Any] | None = ...,
+    one_at_a_time: bool | None = ...,
+    algo: str | None = ...,
+    learner: str | None = ...,
+    trust: Hashable | Iterable[Hashable] | None = ...,
+    accept: Hashable | Iterable[Hashable] | None = ...,
+    encoding: str | None = ...,
+    separator: str | None = ...,
+    decimal: str | None = ...,
+    header: int | None = ...,
+    sheet: str | None = ...,
+    date_format: str | None = ...,
+    missing: Hashable | Iterable[Hashable] | None = ...,
+    policy: Hashable | None = ...,
+    labels: Hashable | Iterable[Hashable] | None = ...,
+    cost_columns: Hashable | Iterable[Hashable] | None = ...,
+    partial_labels: bool | None = ...,
+    target: Hashable | None = ...,
+    group: Hashable | None = ...,
 ) -> DataFrame: ...

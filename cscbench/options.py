@@ -1,4 +1,4 @@
-"""The options of ``run``, ``fit`` and ``predict``, and those for reading data.
+"""The options of ``run``, ``fit``, ``predict`` and ``score``, and those for reading data.
 
 Each is declared here, once. Its flag, its key in an experiment file, its Python argument and its
 line in the reference follow from that. ``--help`` reads this file, so it imports no library.
@@ -8,7 +8,7 @@ line in the reference follow from that. ``--help`` reads this file, so it import
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -205,6 +205,12 @@ class RunOptions:
         must_be=(f"a whole number or '{GIVEN}'", lambda k: k == GIVEN or type(k) is int),
     )
     test_data: Any = option(SPLITS, SOURCE, "FILE", "Test on this file, and not on random splits.")
+    outcomes: Any = option(
+        SPLITS, SOURCE, "FILE", "The test rows' outcomes, if they are in a file of their own."
+    )
+    key: str | None = option(
+        SPLITS, NAME, "COL", "The column that names a row, in the test rows and in --outcomes."
+    )
     validation_size: float | None = option(
         TUNING,
         NUMBER,
@@ -350,6 +356,39 @@ class PredictOptions:
 
 
 PREDICT = options_of(PredictOptions) | options_of(ReadOptions, also="predict")
+
+
+@dataclass(frozen=True)
+class ScoreOptions:
+    """Those that ``predict`` does not have."""
+
+    data: Any = option(
+        COMMON, SOURCE, "FILE", "The rows to decide on.", shown="the file of decisions"
+    )
+    outcomes: Any = field_for(replace(RUN["outcomes"], group=COMMON))
+    key: str | None = field_for(replace(RUN["key"], group=COMMON))
+    store: str | Path = field_for(RUN["store"])
+    by: tuple[str, ...] = field_for(RUN["by"])
+    incumbent: str | None = field_for(RUN["incumbent"])
+    reading: ReadOptions = field(default_factory=ReadOptions)
+
+    @classmethod
+    def from_options(cls, options: Mapping[str, Any]) -> Self:
+        own = options_of(cls) | READING
+        return cls(**with_reading({name: options[name] for name in options if name in own}))
+
+
+_OF_PREDICTIONS = ("keep", "probabilities", "explain")  # these change no decision
+SCORE = options_of(ScoreOptions)
+SCORE |= {name: one for name, one in PREDICT.items() if name not in _OF_PREDICTIONS}
+SCORE |= {name: READING[name] for name in ("policy", "labels", "cost_columns", "partial_labels")}
+SCORE["target"] = replace(READING["target"], group=COLUMNS, shown="as in training")
+SCORE["group"] = replace(
+    READING["group"],
+    group=COLUMNS,
+    help="Rows with one value here count together in the tests.",
+    shown="as in training",
+)
 
 
 def with_reading(values: Mapping[str, Any]) -> dict[str, Any]:

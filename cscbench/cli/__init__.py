@@ -21,6 +21,7 @@ from cscbench.cli.predict import predict
 from cscbench.cli.report import report
 from cscbench.cli.reproduce import reproduce
 from cscbench.cli.run import run
+from cscbench.cli.score import score
 from cscbench.cli.sensitivity import sensitivity
 from cscbench.cli.status import status
 from cscbench.cli.terminal import notes_to_stderr, say
@@ -68,7 +69,7 @@ class _Commands(click.Group):
     commands=[
         *[run, status, forget, merge],
         *[compare, report, plot, sensitivity, export, import_, cite],
-        *[list_, inspect, init_cost, reproduce, fit, predict],
+        *[list_, inspect, init_cost, reproduce, fit, predict, score],
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

@@ -84,10 +84,12 @@ def show(
     max_error: float | None,
     out: Path | None,
     by: Any = None,
+    checks: "pd.DataFrame | None" = None,
     **options: Any,
 ) -> None:
     """Print the tables of a store, or of a frame of its cells."""
     from cscbench.api import results
+    from cscbench.report.checks import advice_lines
     from cscbench.report.formats import render
 
     testing = {name: options.pop(name) for name in ("metric", "test", "alpha")}
@@ -105,12 +107,15 @@ def show(
         rankings=(rankings := results.rank(cells, **testing) if ranking else None),
         choices=None if max_error is None else results.cheapest(cells, max_error=max_error),
         segments=None if segments is None or segments.empty else segments,
+        checks=checks,
         digits=digits,
     )
     if format_ == "table" and out is None and sys.stdout.isatty():
         _print_in_colour(text)
     else:
         emit(text, out, results.store_of(source))
+    if checks is not None and format_ == "csv":  # it holds one table
+        say(*advice_lines(checks))
     if rankings == []:
         say("No ranking: it needs two methods that have both finished two data sets.")
     elif any(one.baselines for one in rankings or ()):

@@ -174,6 +174,18 @@ def costs_from_json(fields: Mapping[str, Any], classes: Sequence[str]) -> Costs:
     )
 
 
+def objective_from_json(fields: Mapping[str, Any], dataset: Dataset, source: str) -> Any:
+    """Saved costs, on rows that have the same classes."""
+    if dataset.task == "multilabel":
+        spec = CostSpec("", source, "criterion", settings=fields)
+        criterion = criterion_for(spec, dataset.classes, dataset.inputs)
+        return MultilabelObjective(dataset, criterion, fields)
+    costs, by_row = costs_from_json(fields, dataset.classes), None
+    if costs.varies_by_row:
+        by_row = costs.matrices(dataset.inputs, source, origin="stored")
+    return MulticlassObjective(dataset, costs, by_row=by_row)
+
+
 def criterion_for(
     spec: CostSpec, labels: Sequence[str], rows: Table | None = None, known: Sequence[str] = ()
 ) -> Criterion:

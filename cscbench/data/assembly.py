@@ -14,6 +14,7 @@ from cscbench.data.dataset import Dataset
 from cscbench.data.names import holds_sentences, plain_key
 from cscbench.data.table import CODED, Column, Table, counted, first_repeat, recode
 from cscbench.data.targets import Target, class_target, label_target
+from cscbench.data.withheld import withheld_by
 from cscbench.data.words import words_in
 from cscbench.errors import InputError, listed
 from cscbench.options import ReadOptions
@@ -91,9 +92,11 @@ def assemble(table: Table, options: ReadOptions, name: str) -> Dataset:
     y, classes = target.y[keep], target.names
     if y.ndim == 1 and target.costs is None:
         y, classes = _without_empty_classes(table, y, classes, table.in_training[keep])
+    withheld = _withheld(table, options.policy, keep)
     return replace(
         without_features(table, options, name, target),
         features=_select(table.values, keep, positions),
+        withheld=withheld,
         columns=columns,
         y=y,
         classes=classes,
@@ -181,8 +184,8 @@ def _default_target(table: Table, aside: set[int]) -> int:
     return remaining[-1]
 
 
-def rows_to_keep(table: Table, target: Target) -> Array:
-    known, what = target.known, "an unknown label" if target.y.ndim == 2 else "no class"
+def rows_to_keep(table: Table, target: Target, lack: str = "no class") -> Array:
+    known, what = target.known, "an unknown label" if target.y.ndim == 2 else lack
     what = "no known label" if target.y.dtype.kind == "f" else what
     for part, rows in ((table, table.in_training), (table.test, ~table.in_training)):
         if part and not known[rows].any():
@@ -195,6 +198,18 @@ def rows_to_keep(table: Table, target: Target) -> Array:
             f"(first: {table.where(int(known.argmin()))}).{target.hint}"
         )
     return known
+
+
+def _withheld(table: Table, policy: str | None, known: Array) -> str:
+    """How the policy has withheld outcomes from the rows that can be tested, if it has."""
+    if policy is None or known.all():
+        return ""
+    rows = ~table.in_training if table.test else table.in_training
+    decisions = np.array(replace(table, verbatim={}).as_text(policy), dtype=object)
+    if (found := withheld_by(decisions[rows], known[rows])) is None:
+        return ""
+    table.notes.append(f"Outcomes are missing because of the decision: {found}.")
+    return str(found)
 
 
 def _without_empty_classes(

@@ -55,6 +55,7 @@ class Dataset:
     times: Floats | None = None  # (N,) only their order counts
     inputs: Table | None = None  # the columns of the cost's formulas, and of the policy
     policy: str | None = None  # the column of today's decisions
+    withheld: str = ""  # how those have kept some rows from having an outcome
     incumbent: Table | None = None  # the one column of an existing score
     segments: Table | None = None  # the columns of --by, which change no score
     timeline: Table | None = None  # the column of ``times``, which names a backtest's periods

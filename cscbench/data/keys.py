@@ -47,7 +47,7 @@ def _match_respelt(found: Ints, *files: tuple[Table, list[str]]) -> None:
     """007 and 7 are one key, unless both files have both."""
     (table, own), (_, theirs) = files
     left = np.flatnonzero(found < 0).tolist(), np.setdiff1d(range(len(theirs)), found).tolist()
-    plain = [[_plain(text) for text in keys] for _, keys in files]
+    plain = [[as_key(text) for text in keys] for _, keys in files]
     counts = [Counter(keys) for keys in plain]
     for side, (file, keys) in enumerate(files):
         for row in left[side]:
@@ -66,14 +66,15 @@ def _match_respelt(found: Ints, *files: tuple[Table, list[str]]) -> None:
         )
 
 
-def _plain(text: str) -> str:
-    """
-    >>> [_plain(text) for text in ("007", "7.0", "12,345", "1e+05", "Ab  7")]
+def as_key(text: str) -> str:
+    """The same for every spelling of a key.
+
+    >>> [as_key(text) for text in ("007", "7.0", "12,345", "1e+05", "Ab  7")]
     ['7', '7', '12345', '100000', 'ab 7']
     """
     if text.isascii() and text.isdigit():
         return text.lstrip("0") or "0"
-    text = plain_key(text)
+    text = plain_key(text.removeprefix("'"))  # a spreadsheet's mark for text
     if grouped := _IN_THOUSANDS.fullmatch(text):
         return re.sub(r"[.,]00?$", "", text).replace(grouped[1], "")
     if _WITH_EXPONENT.fullmatch(text):

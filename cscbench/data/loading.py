@@ -42,7 +42,7 @@ def load_dataset(
     entry = catalog.entries().get(source.lower()) if isinstance(source, str) else None
     if entry is None:
         source = located(source)
-        table = read_table(source, with_key(options, outcomes and outcomes.key))
+        table = read_table(source, with_key(options, outcomes.key if outcomes else None))
         dataset = _assembled(table, options, name_of(source), test_data, outcomes)
         return replace(dataset, file=source.resolve() if isinstance(source, Path) else None)
 

@@ -12,9 +12,10 @@ from cscbench.arrays import Array
 from cscbench.data.conforming import respellings
 from cscbench.data.dataset import NamedFrame
 from cscbench.data.files import read_table
+from cscbench.data.keys import as_key, matching_rows
 from cscbench.data.label_sets import as_vectors, members
 from cscbench.data.schema import Schema
-from cscbench.data.table import Column, Style
+from cscbench.data.table import Column, Style, Table, counted
 from cscbench.errors import InputError, suggestion
 from cscbench.options import ReadOptions
 
@@ -44,6 +45,51 @@ def read_predictions_file(source: str | Path | pd.DataFrame) -> pd.DataFrame:
             )
         frame[column] = numbers.astype(int)
     return frame
+
+
+def read_decisions(source: Path | NamedFrame, data: Table, key: str | None) -> pd.DataFrame:
+    """For each row of ``data``, the ``prediction`` that ``predict`` wrote, and ``where``."""
+    names = "prediction", *filter(None, [key])
+    schema = Schema(tuple(Column(name, "nominal") for name in names), {}, names, names, (), Style())
+    table = read_table(source, ReadOptions(), schema)
+    if "prediction" not in table.names:
+        raise InputError(
+            f"{source} is no model, and lacks the column 'prediction' that predict writes. Put "
+            "--data before the file of rows, and --outcomes before that of their outcomes."
+        )
+    if key in table.names:
+        rows = matching_rows(data, table, str(key))
+        if (rows < 0).any():
+            raise InputError(
+                f"{source} has no decision for {counted(int((rows < 0).sum()), 'row')} (first: "
+                f"{data.where(int(rows.argmin()))}). Add them, or remove those rows."
+            )
+    else:
+        rows = np.arange(len(table))
+        _check_same_rows(table, data)
+    where = [table.where(row) for row in rows]
+    return pd.DataFrame(
+        {"prediction": np.array(table.as_text("prediction"), object)[rows], "where": where}
+    )
+
+
+def _check_same_rows(table: Table, data: Table) -> None:
+    """With no key, rows are matched by position. The columns that predict copied must agree."""
+    remedy = "Name a column of both files in --key; `predict --keep` copies one."
+    if len(table) != len(data):
+        raise InputError(
+            f"{table.path} has {counted(len(table), 'decision')}, and {data.path} has "
+            f"{counted(len(data), 'row')}. {remedy}"
+        )
+    copied = table.names[: table.names.index("prediction")]
+    for name in filter(data.verbatim.__contains__, copied):
+        pairs = enumerate(zip(table.as_text(name), data.as_text(name), strict=True))
+        for row, (own, theirs) in pairs:
+            if own != theirs and as_key(own) != as_key(theirs):
+                raise InputError(
+                    f"{table.where(row)} has {own!r} in {name!r}, and {data.where(row)} has "
+                    f"{theirs!r}, so the rows are in another order. {remedy}"
+                )
 
 
 def as_actions(rows: pd.DataFrame, actions: Sequence[str]) -> Array:

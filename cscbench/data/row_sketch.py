@@ -7,7 +7,7 @@ were probably in training, but that shows only over hundreds of them.
 
 import math
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -36,9 +36,9 @@ class RowSketch:
         sums = np.bincount(*_places(distinct, size), size).astype(int).tolist() if size else []
         return cls(_total(hashes), sums, round(float(1 - (counts == 1).sum() / len(hashes)), 4))
 
-    def share_seen(self, X: Features, columns: Sequence[Column]) -> float:
+    def share_seen(self, pieces: Iterable[tuple[Features, Sequence[Column]]], rows: Ints) -> float:
         """About what share of these rows were in training. 0 unless that is beyond chance."""
-        hashes = _hashes(X, columns)
+        hashes = np.concatenate([_hashes(X, columns) for X, columns in pieces])[rows]
         if _total(hashes) == self.total:
             return 1.0
         if not self.sums:

@@ -87,8 +87,10 @@ def _check_label_count(table: Table, count: int) -> None:
     limits.check(count * len(table), limits.CELLS, "label cells", table.path, remedy)
 
 
-def target_of_sets(table: Table, position: int, options: ReadOptions) -> Target:
-    """Labels that only the test file has come last."""
+def target_of_sets(
+    table: Table, position: int, options: ReadOptions, learned: Sequence[str] = ()
+) -> Target:
+    """Labels that only the test file has, or that a model has not ``learned``, come last."""
     levels, fields = table.columns[position].levels, table.fields(position)
     known = ~np.isnan(fields)
     trained = np.unique(fields[known & table.in_training]).astype(int)
@@ -111,7 +113,7 @@ def target_of_sets(table: Table, position: int, options: ReadOptions) -> Target:
                 f"{table.where(int((fields == code).argmax()))}: {levels[code][:60]!r} {fault}. "
                 "Write names between semicolons, as in sea;sky, or give each label a column."
             )
-    names = in_natural_order(set().union(*(sets[code] for code in trained)))
+    names = [*learned] or in_natural_order(set().union(*(sets[code] for code in trained)))
     if not names:
         raise InputError(f"{table.path}: every set of labels is empty. Check --labels.")
     if unseen := in_natural_order(set().union(*sets).difference(names)):

@@ -48,7 +48,8 @@ def load_experiment(path: str | Path | None, options: Mapping[str, Any]) -> Expe
     from_file = {} if path is None else options_in(read_yaml(Path(path)))
     options = given(options, RUN)
     if options.keys() & _TESTING:
-        from_file = {name: value for name, value in from_file.items() if name not in _TESTING}
+        replaced = _TESTING if "test_data" in options else {*_TESTING, "outcomes", "key"}
+        from_file = {name: value for name, value in from_file.items() if name not in replaced}
     parameters = {name: RUN[name].checked(options.get(name, {})) for name in ("param", "grid")}
     overridden = {*parameters["param"], *parameters["grid"]}
     for name, own in parameters.items():
@@ -73,8 +74,8 @@ def options_in(mapping: Node) -> dict[str, Any]:
                 raise node.error(str(error)) from None
     for name in {"data", "cost"} & set(options):
         options[name] = [beside(mapping.path, item) for item in as_list(options[name])]
-    if "test_data" in options:
-        options["test_data"] = beside(mapping.path, options["test_data"])
+    for name in {"test_data", "outcomes"} & set(options):
+        options[name] = beside(mapping.path, options[name])
     return options
 
 

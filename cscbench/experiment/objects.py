@@ -15,11 +15,13 @@ from cscbench.methods import registry
 from cscbench.option_types import as_list, is_estimator, is_frame
 
 _COSTS = ("cost_matrix", "classes", "actions", "criterion")
+_ONE_FILE = {"test_data": "test", "outcomes": "outcomes"}  # with the name that a frame gets
 _ACCEPTED: dict[str, tuple[Any, str]] = {
     "algo": (str | Mapping, "names of methods, or estimators"),
     "learner": (str, "names of learners, or estimators"),
     "data": (str | Path | NamedFrame, "names, files or data frames"),
     "test_data": (str | Path | NamedFrame, "a file or a data frame"),
+    "outcomes": (str | Path | NamedFrame, "a file or a data frame"),
     "cost": (
         str | Path | Mapping | Criterion | CostSpec | Callable,
         "names, files, a matrix or a function",
@@ -32,7 +34,7 @@ def with_named_objects(options: Mapping[str, Any]) -> dict[str, Any]:
     named = {name: named_objects(name, value) for name, value in options.items()}
     for name in named.keys() & _ACCEPTED.keys():
         accepted, wanted = _ACCEPTED[name]
-        for item in [named[name]] if name == "test_data" else as_list(named[name]):
+        for item in [named[name]] if name in _ONE_FILE else as_list(named[name]):
             is_model = name in ("algo", "learner") and is_estimator(item)
             if not isinstance(item, accepted) and not is_model:
                 raise InputError(f"{name} takes {wanted}, not {type(item).__name__}.")
@@ -41,12 +43,12 @@ def with_named_objects(options: Mapping[str, Any]) -> dict[str, Any]:
 
 def named_objects(option: str, value: Any) -> Any:
     """Frames and cost matrices with the names that tables will show. Other values stay."""
-    if option not in ("data", "test_data", "cost") or isinstance(value, str | Path):
+    if option not in ("data", "cost", *_ONE_FILE) or isinstance(value, str | Path):
         return value
     if option == "cost":
         return _costs(value)
     if is_frame(value := as_pandas(value)):
-        return NamedFrame(value, "test" if option == "test_data" else None)
+        return NamedFrame(value, _ONE_FILE.get(option))
     if option == "data" and isinstance(value, Mapping):
         frames = {str(name): as_pandas(frame) for name, frame in value.items()}
         if not frames or not all(map(is_frame, frames.values())):

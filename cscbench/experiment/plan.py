@@ -19,6 +19,7 @@ from cscbench.data import catalog
 from cscbench.data.audit.auditing import audited, check_accepted, stop_of
 from cscbench.data.dataset import Dataset, NamedFrame
 from cscbench.data.loading import Source, load_dataset
+from cscbench.data.outcomes import Outcomes
 from cscbench.errors import InputError, Unsuitable
 from cscbench.experiment import policy
 from cscbench.experiment.cell import Cell, Problem, Trial
@@ -94,9 +95,21 @@ def cells_of(blocks: Iterable[Block]) -> list[Cell]:
 def _data_and_costs(
     experiment: Experiment, is_scored: bool
 ) -> Iterator[tuple[Dataset, str, CostSpec]]:
+    if experiment.outcomes is not None and experiment.test_data is None:
+        raise InputError("--outcomes are those of the test rows. Name these with --test-data.")
+    if experiment.key is not None and experiment.outcomes is None:
+        raise InputError("--key joins the rows to --outcomes. Name that file, or use --drop.")
+    outcomes = Outcomes.of(experiment.outcomes, experiment.key)
+
     @cache
     def load(source: Source, options: ReadOptions) -> Dataset:
-        loaded = load_dataset(source, options, experiment.test_data)
+        loaded = load_dataset(source, options, experiment.test_data, outcomes)
+        if loaded.withheld and is_scored:
+            raise InputError(
+                f"{loaded.name}: {loaded.withheld}. A method that decides those rows otherwise "
+                "cannot be scored, so there is no saving to give. Remove the rows with no outcome, "
+                "to ask only what a method would save on the others."
+            )
         dataset = audited(loaded, options.accept, experiment.protocol.is_given)
         for note in (*dataset.notes, *policy.notes_on_score(dataset)):
             log.warning("%s: %s", dataset.name, note)
@@ -124,7 +137,7 @@ def _data_and_costs(
                     "say what mistakes cost, with --cost or --cost-columns. "
                     "`cscbench list costs` shows the ready-made specs."
                 )
-            described = _describe(source, options, experiment.test_data)
+            described = _describe(source, options, experiment)
             if not experiment.imbalance:
                 yield dataset, described, spec
             for ratio in experiment.imbalance:
@@ -150,9 +163,10 @@ def _specs(experiment: Experiment) -> list[CostSpec]:
     return specs
 
 
-def _describe(source: Source, options: ReadOptions, test_data: Source | None) -> str:
+def _describe(source: Source, options: ReadOptions, experiment: Experiment) -> str:
     chosen = {n: v for n, one in READING.items() if (v := getattr(options, n)) != one.default}
-    return " ".join([str(source), *as_flags(chosen | {"test_data": test_data})])
+    chosen |= {name: getattr(experiment, name) for name in ("test_data", "outcomes", "key")}
+    return " ".join([str(source), *as_flags(chosen)])
 
 
 def _block(

@@ -9,6 +9,7 @@ from cscbench.analysis.comparison import TABLE, over_data_sets
 from cscbench.analysis.naming import key_of
 from cscbench.analysis.ranking import Ranking
 from cscbench.errors import InputError, unknown_name
+from cscbench.report.checks import check_sections
 from cscbench.report.document import Section, as_markdown, as_text, with_stars
 from cscbench.report.folding import for_a_terminal
 from cscbench.report.latex import as_latex
@@ -29,12 +30,14 @@ def render(
     rankings: Sequence[Ranking] | None = None,
     choices: pd.DataFrame | None = None,
     segments: pd.DataFrame | None = None,
+    checks: pd.DataFrame | None = None,
     digits: int | None = None,
 ) -> str:
     """The frame that ``cscbench.compare`` returns, as ``cscbench compare`` prints it.
 
     ``rankings``, ``choices`` and ``segments`` are what ``cscbench.rank``, ``cscbench.cheapest`` and
     ``cscbench.segments`` return. CSV holds one table, so there the segments replace the comparison.
+    ``checks`` is what ``cscbench.checks`` returns; CSV leaves it out.
     ``digits`` is the number of decimals.
     """
     if format not in FORMATS:
@@ -63,12 +66,14 @@ def render(
         parts["over_data_sets"] = pd.concat(tested)
         parts |= {} if choices is None else {"choices": choices}
         parts |= {} if segments is None else {"segments": segments}
+        parts |= {} if checks is None else {"checks": checks}
         ranked = {} if rankings is None else {"rankings": list(map(ranking_record, rankings))}
         laid_out = {"tables": list(map(_table_record, tables))} if tables else {}
         return as_json({name: _records(part) for name, part in parts.items()} | ranked | laid_out)
     tables += [] if segments is None else segment_sections(segments, digits)
     tables += [section for ranking in rankings or () for section in ranking_sections(ranking)]
     tables += [] if choices is None else ceiling_sections(choices, comparisons)
+    tables += [] if checks is None else check_sections(checks)
     if format == "markdown":
         return "\n\n".join(map(as_markdown, tables)) + "\n"
     fit = _in_a_terminal if format == "table" else as_latex

@@ -13,6 +13,7 @@ from typing import Any
 
 import pandas as pd
 
+from cscbench.experiment import SCORED
 from cscbench.store.migrations import whole_paths
 
 _PART = re.compile(r" --(?:sheet|imbalance) (.*?)(?= --|$)")  # each is a data set of its own
@@ -49,9 +50,11 @@ def _tag(cells: pd.DataFrame, name: str, version: pd.Series, earlier: pd.Series)
 def _tag_methods(cells: pd.DataFrame) -> None:
     """New code outdates every variant of a method, and every method that uses a learner."""
     methods = cells.drop_duplicates("variant_id").set_index("variant_id", drop=False)
-    run, task = methods["variant_run"], methods["task"]
+    run = methods["variant_run"]
     names = methods["algo"], methods["learner"], methods["variant"]
     definitions = methods["definition"].map(json.loads)
+    # A file of decisions is for one data set, so next month's is no new version of it.
+    task = methods["task"] + definitions.map(lambda definition: definition.get("data", ""))
     searches = definitions.map(lambda definition: str([key in definition for key in _SEARCH]))
     earlier = _earlier(methods["variant_id"], run, *names, task, searches)
     earlier |= _earlier(definitions.map(_apart_from_search), run, *names, task)
@@ -95,7 +98,9 @@ def _tag_data(cells: pd.DataFrame) -> None:
     files = dict(zip(sets["dataset_id"], _files(sets), strict=True))
     file = version.map(files)
     options = version.map({one.dataset_id: _reading(one) for one in sets.itertuples()})
-    edited = _earlier(version, cells["dataset_run"], file, options)
+    # `score` reads a file for each table's models, so its versions meet only within a table.
+    is_scored = cells["protocol"].str.startswith(SCORED)
+    edited = _earlier(version, cells["dataset_run"], file, options, is_scored) & ~is_scored
     table = cells["cost"], cells["protocol"]
     run = cells["cost_run"].mask(edited, 0)
     reread = _earlier(version + cells["cost"], run, file, *table)

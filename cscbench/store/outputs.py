@@ -8,10 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cscbench.arrays import Array, Floats, Ints
-from cscbench.costs.binding import costs_from_json, criterion_for
+from cscbench.costs.binding import costs_from_json, objective_from_json
 from cscbench.costs.costs import Costs
-from cscbench.costs.objective import MulticlassObjective, MultilabelObjective
-from cscbench.costs.spec import CostSpec
 from cscbench.data.dataset import Dataset, Task
 from cscbench.data.table import Column, Table
 from cscbench.errors import InputError
@@ -85,18 +83,11 @@ class Outputs:
             *("the stored data", task, np.empty((len(truth), 0)), (), truth, classes, classes),
             costs=costs,
             weights=weights,
-            inputs=self.inputs(dataset) if "uses" in definition else None,
+            inputs=self.inputs(dataset),
             class_is_cheapest=costs is not None
             and bool((costs[rows, truth] == costs.min(1)).all()),
         )
-        if task == "multilabel":
-            spec = CostSpec("", "the store", "criterion", settings=definition)
-            criterion = criterion_for(spec, classes, self.inputs(dataset))
-            return MultilabelObjective(data, criterion, definition)
-        stored, by_row = self.costs(dataset, draw), None
-        if stored.varies_by_row:
-            by_row = stored.matrices(self.inputs(dataset), "", origin="stored")
-        return MulticlassObjective(data, stored, by_row=by_row)
+        return objective_from_json(definition, data, "the store")
 
     def segment_columns(self, dataset: str, role: str) -> list[tuple[Column, Floats]]:
         """Each with its fields."""

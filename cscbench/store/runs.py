@@ -29,6 +29,7 @@ WHERE p.last_run = ? AND m.last_run = ?
 ORDER BY m.position, m.learner, m.variant, t.split_index
 """
 IMPORT = "import"  # among the options of a run that imported this file
+SCORING = "score"  # and of one that scored these models; it also has its "keys" and "flags"
 _PROTOCOL_OPTIONS = {name for name, option in RUN.items() if option.group in (SPLITS, LIMITS)}
 _PROTOCOL_OPTIONS |= {"repeats", "tune", "validation_size", "refit"}
 _NO_PART_OF_A_SCORE = {"store", "jobs", "timeout", "scheduler", "shard"}
@@ -50,7 +51,14 @@ def keys_of_last_run(store: str | Path) -> list[str]:
         if not (runs := [run for run in runs if IMPORT not in run[1]]):
             raise InputError(f"{store} has no run yet. Run `cscbench run` first.")
         number, stored = max(runs, key=lambda run: run[0])
+        if SCORING in stored:
+            return stored["keys"]
         options = {n: v for n, v in (stored | stored["reading"]).items() if n in _PROTOCOL_OPTIONS}
+        # A bare 1 once meant all rows.
+        if isinstance(capacity := options.get("capacity"), str):
+            options["capacity"] = re.sub(r"=\s*1\s*(?=,|$)", "=1.0", capacity)
+        elif capacity:
+            options["capacity"] = {a: "1.0" if str(s) == "1" else s for a, s in capacity.items()}
         experiment = Experiment.from_options({**options, "algo": "all"})
         protocol = experiment.protocol
         n_splits = (experiment.repeats or protocol.default_repeats) * (protocol.folds or 1)
@@ -86,6 +94,12 @@ def read_runs(store: str | Path, cells: pd.DataFrame) -> list[StoredRun]:
         if IMPORT in (options := json.loads(stored)):
             command = shlex.join(["cscbench", IMPORT, options.pop(IMPORT), *as_flags(options)])
             runs[command, ""] = StoredRun(started, json.loads(versions), command, {}, False)
+            continue
+        if SCORING in options:
+            command = shlex.join(["cscbench", SCORING, *options[SCORING], *options["flags"]])
+            runs[command, ""] = StoredRun(
+                started, json.loads(versions), command, {}, "'<" in command
+            )
             continue
         options = _chosen(options)
         run = _run(started, json.loads(versions), options, f"run-{len(runs) + 1}.yaml")

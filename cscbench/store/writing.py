@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, fields, is_dataclass
 from datetime import UTC, datetime
 from functools import partial
@@ -35,7 +35,10 @@ class StoreWriter:
     """It assumes nothing between transactions, since `forget` or `merge` may run meanwhile."""
 
     def __init__(
-        self, connection: sqlite3.Connection, experiment: Experiment, blocks: Sequence[Block]
+        self,
+        connection: sqlite3.Connection,
+        experiment: Experiment | Mapping[str, Any],
+        blocks: Sequence[Block],
     ) -> None:
         """Record the run, and the data, costs and methods that its cells share."""
         self._connection, self._insert = connection, partial(insert, connection)
