@@ -84,6 +84,14 @@ def test_version_5_keeps_the_groups_the_rows_of_each_split_and_the_audit():
     assert any('"accepted": ["x"]' in facts for facts in cscbench.export(store)["audit"])
 
 
+def test_version_6_keeps_the_segments_and_the_times():
+    found = cscbench.segments(FIXTURES / "version-6" / "segments.sqlite").groupby("by")["segment"]
+    assert list(found.unique()["shop"]) == ["a", "b", "(missing)"]
+    assert list(found.unique()["period"])[:2] == ["before 2024-02", "2024-02"]
+    earlier = cscbench.segments(FIXTURES / "version-5" / "splits.sqlite")
+    assert list(earlier["segment"].unique())[:2] == ["before", "period 1"]
+
+
 def test_a_cost_spec(folder):
     spec = load_cost(folder / "experts.yaml")
     assert spec.matrix.tolist() == [[0, 2, 3, 0.25], [2, 0, 1, 0.25], [4, 3, 0, 0.25]]

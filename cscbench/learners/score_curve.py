@@ -19,6 +19,7 @@ from cscbench.learners.linear import LeastSquares, Logistic
 _SCORE, _LOGIT = "score", "logit"
 _SHAPES = (_SCORE, _LOGIT, 2, 3, 4, 5, 7)  # or the knots of a spline: two give a straight line
 _C = 10.0  # it only keeps the fit finite where the score parts the classes
+_SHRINKAGE = 0.2  # under that C, a grade of few rows stays near the others
 
 
 class _Basis:
@@ -36,7 +37,7 @@ class _Basis:
 
     def __call__(self, X: Floats) -> Floats:
         curve = (self._columns(X) - self.centre) @ self.rotation
-        return np.column_stack([curve, X[:, 2:]])
+        return np.column_stack([curve, _SHRINKAGE * X[:, 2:]])
 
     def _columns(self, X: Floats) -> Floats:
         if isinstance(self.shape, str):

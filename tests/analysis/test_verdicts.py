@@ -224,6 +224,7 @@ def test_tuned_and_untuned_cells_share_a_table(workdir):
     [ranking] = cscbench.rank(only="abod,csovo")
     assert len(ranking.keys) == 2
     assert set(cscbench.compare(protocol="no tuning")["algo"]) == {"abod", "plain", "constant"}
+    assert len(cscbench.compare(protocol=table["protocol"].iloc[0])) == len(table)
     assert len(cscbench.sensitivity().methods) == 10
     assert set(cscbench.sensitivity(last=True).methods["algo"]) == {"abod", "plain", "constant"}
     assert cscbench.report_page().count('class="finding"') == 1

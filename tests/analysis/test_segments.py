@@ -1,0 +1,128 @@
+"""Segments and periods, through `run`, `compare` and the report. All data here is synthetic."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import cscbench
+from cscbench.analysis.segmenting import segments_of
+from cscbench.data.table import Column
+from tests.support import cli, cli_csv, cli_json, refusal
+
+pytestmark = pytest.mark.usefixtures("workdir")
+
+AWKWARD = "=<b>&_%"
+QUICK = {"algo": "abod", "learner": "logistic", "tune": False, "jobs": 1, "target": "outcome"}
+QUICK["cost"] = pd.DataFrame([[0, 1], [5, 0]], ["good", "bad"], ["good", "bad"])
+
+
+def loans(n=600, rates=(0.2,) * 6):
+    random = np.random.default_rng(0)
+    month = np.arange(n) * len(rates) // n
+    is_bad = np.arange(n) % 100 < 100 * np.array(rates)[month]
+    return pd.DataFrame(
+        {
+            "x": (is_bad + random.normal(size=n)).round(4),
+            "channel": random.choice(["web", AWKWARD, "rare", None], n, p=[0.5, 0.39, 0.01, 0.1]),
+            "month": [f"2024-0{m + 1}" for m in month],
+            "outcome": np.where(is_bad, "bad", "good"),
+        }
+    )
+
+
+def run(rows, **options):
+    rows.to_csv("loans.csv", index=False)
+    return cscbench.run(data="loans.csv", **QUICK | options)
+
+
+def test_segments_are_the_means_of_the_exported_predictions_and_train_nothing():
+    rows = loans()
+    options = {"drop": "month,channel", "repeats": 6}
+    before = run(rows, **options)
+    assert "Repeat the run with --by channel" in refusal("compare", "--by", "channel")
+    after = run(rows, **options, by="channel")
+    pd.testing.assert_frame_equal(after, before)  # with the same times of training
+
+    tested = cscbench.export(what="predictions")
+    tested["segment"] = rows["channel"].fillna("(missing)")[tested["row"]].to_numpy()
+    own, twin = (tested[tested["algo"] == algo].groupby("segment") for algo in ("abod", "plain"))
+    found = cscbench.segments(after).fillna({"method": ""}).set_index("segment")
+    found = found.groupby(["method", "measure", "name"])
+    expected = {
+        ("abod", "cost", ""): own["paid"].mean(),
+        ("abod", "difference", "plain"): own["paid"].mean() - twin["paid"].mean(),
+        ("abod", "action", "bad"): own["prediction"].agg(lambda p: (p == "bad").mean()),
+        ("", "class", "bad"): own["truth"].agg(lambda truth: (truth == "bad").mean()),
+    }
+    for key, values in expected.items():
+        lines = found.get_group(key)
+        assert lines["value"].to_dict() == pytest.approx(values.to_dict())
+        assert lines["rows"].to_dict() == own["row"].nunique().to_dict()
+        assert lines["low"].isna().tolist() == (lines.index == "rare").tolist()
+    assert "They have 'channel'" in refusal("compare", "--by", "chanel")
+
+
+def test_users_text_stays_text_in_every_format():
+    run(loans().rename(columns={"channel": "<i>"}), drop="month", repeats=1, by="<i>")
+    assert AWKWARD in cli("compare").stdout
+    assert r"=&lt;b&gt;&amp;\_%" in cli("compare", "--format", "markdown").stdout
+    assert r"=\textless{}b\textgreater{}\&\_\%" in cli("compare", "--format", "latex").stdout
+    assert AWKWARD in {row["segment"] for row in cli_json("compare")["segments"]}
+    assert f"'{AWKWARD}" in set(cli_csv("compare", "--by", "<i>", "--format", "csv")["segment"])
+    assert "mean" in cli_csv("compare", "--format", "csv")
+
+
+def test_a_backtest_shows_a_falling_rate_unasked():
+    run(loans(rates=(0.26, 0.22, 0.18, 0.12, 0.08, 0.04)), time="month", by="channel")
+    sentence = "The share of “bad” fell from 26% (before 2024-02) to 4.0% (2024-06)."
+    assert sentence in cli("compare").stdout
+    opening, _, evidence = cscbench.report_page().partition("<nav")
+    assert sentence in opening
+    assert all(f'id="{part}-1"' in evidence for part in ("periods", "segments"))
+    assert AWKWARD not in evidence
+    periods = cscbench.segments(by="period").query("measure == 'cost' and method == 'abod'")
+    costs = cscbench.export().query("algo == 'abod'")["test_cost"]
+    assert periods["value"].tolist() == pytest.approx(costs.tolist())
+
+
+def test_a_steady_rate_is_not_said_to_move():
+    run(loans(), time="month")
+    assert "by period" in (table := cli("compare").stdout)
+    assert "The share of" not in table
+
+
+def test_a_segment_of_all_rows_claims_no_more_than_the_table():
+    rows = loans().assign(everyone="all").drop(columns=["month", "channel"])
+    rows[400:].to_csv("later.csv", index=False)
+    for options in ({"repeats": 6}, {"test_data": "later.csv"}):
+        cells = run(rows[:400], by="everyone", drop="everyone", **options)
+        whole = cscbench.compare(cells).set_index("algo").loc["abod"]
+        [part] = cscbench.segments(cells).query("measure == 'difference'").itertuples()
+        assert part.value == pytest.approx(whole["diff"])
+        assert part.low <= whole["low"] + 1e-12 < whole["high"] <= part.high + 1e-12
+
+
+def cut(kind, fields, levels=()):
+    fields = np.asarray(fields, dtype=float)
+    names, codes = segments_of(Column("c", kind, levels), fields, np.arange(len(fields)))
+    return dict(zip(names, np.bincount(codes).tolist(), strict=True))
+
+
+def test_many_values_become_few_segments():
+    assert cut("numeric", range(100)) == {f"{k} to {k + 19}": 20 for k in range(0, 100, 20)}
+    assert cut("numeric", [0] * 170 + list(range(1, 31))) == {"0": 170, "1 to 30": 30}
+    assert cut("date", 86400 * np.arange(59)) == {"1970-01": 31, "1970-02": 28}
+    levels = tuple(f"shop {k}" for k in range(100))
+    shops = cut("text", [*range(100), 7, 7, 50], levels)
+    assert shops == {"shop 50": 2, "shop 7": 3, "(98 others)": 98}
+    assert cut("nominal", [0, np.nan], ("(missing)",)) == {"(missing)": 1, "((missing))": 1}
+    assert cut("numeric", [np.nan]) == cut("date", [np.nan]) == {"(missing)": 1}
+
+
+def test_merge_keeps_the_segments_and_forget_removes_them():
+    cells = run(loans(), drop="month", repeats=1, by="channel")
+    cli("merge", "results/runs.sqlite", "--store", "all.sqlite")
+    pd.testing.assert_frame_equal(cscbench.segments("all.sqlite"), cscbench.segments(cells))
+    cli("forget", "--data", "loans", "--yes")
+    run(loans(), drop="month", repeats=1)
+    assert cscbench.segments().empty
