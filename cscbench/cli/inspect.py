@@ -7,7 +7,7 @@ import click
 
 from cscbench.cli import flags
 from cscbench.cli.terminal import emit, say
-from cscbench.options import ReadOptions
+from cscbench.options import PREDICT, ReadOptions
 
 if TYPE_CHECKING:
     from cscbench.data.dataset import Dataset
@@ -16,13 +16,14 @@ if TYPE_CHECKING:
 class _Subjects(click.Group):
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if args[0] not in self.commands:
-            ctx.fail(f"say what it is: `inspect data {args[0]}` or `inspect cost {args[0]}`.")
+            data, cost, model = (f"`inspect {it} {args[0]}`" for it in ("data", "cost", "model"))
+            ctx.fail(f"say what it is: {data}, {cost} or {model}.")
         return super().resolve_command(ctx, args)
 
 
 @click.group(cls=_Subjects)
 def inspect() -> None:
-    """Show how a data set or a cost spec is read."""
+    """Show how a data set or a cost spec is read, or what a model is."""
 
 
 @inspect.command(cls=flags.GroupedHelp)
@@ -63,6 +64,19 @@ def cost(source: str, data_source: str | None, format_: str, **options: Any) -> 
     reading = spec.reading(ReadOptions.from_options(options))
     dataset = None if data_source is None else _load(data_source, reading)
     _show(cost_summary(spec, dataset), format_, cost_sections)
+
+
+@inspect.command(cls=flags.GroupedHelp)
+@click.argument("file", metavar="MODEL")
+@flags.table_or_json
+@flags.of({name: PREDICT[name] for name in ("algo", "learner", "trust")})
+def model(file: str, format_: str, **options: Any) -> None:
+    """Show how a model was made, what it is expected to cost, and which columns it needs."""
+    from cscbench.api.models import inspect_model
+    from cscbench.report.inspection import model_sections
+
+    given = {name: value for name, value in options.items() if value is not None}
+    _show(inspect_model(file, **given), format_, model_sections)
 
 
 def _load(source: str, options: ReadOptions) -> "Dataset":

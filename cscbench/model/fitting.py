@@ -27,7 +27,7 @@ from cscbench.learners.single import fit_one
 from cscbench.learners.subproblem import Subproblem
 from cscbench.model.background import make_background
 from cscbench.model.held_out import held_out_cost
-from cscbench.model.model import Card, LowestCost, Model
+from cscbench.model.model import Card, HeldOut, LowestCost, Model
 from cscbench.model.trust import plugin_modules
 from cscbench.options import DEFAULT_TEST_SIZE
 
@@ -37,13 +37,7 @@ log = logging.getLogger("cscbench")
 def fit_model(experiment: Experiment, options: Mapping[str, Any], on_progress: OnProgress) -> Model:
     """``options`` are those that ``experiment`` was made from, for the record."""
     cell = _only_cell(_with_one_split(experiment))
-    held_out, why_untested = None, "it was fitted with --test-size 0"
-    if experiment.test_size != 0:
-        try:
-            with threadpool_limits(1):
-                held_out, why_untested = held_out_cost(cell), ""
-        except Unsuitable as reason:
-            why_untested = f"with rows held out for testing, {reason}"
+    held_out, why_untested = _tested(cell, experiment)
     dataset, trial = cell.trial.problem.dataset, cell.trial
     assert trial.objective is not None
     split = with_all_rows(trial.split, dataset, trial.protocol)
@@ -66,6 +60,19 @@ def fit_model(experiment: Experiment, options: Mapping[str, Any], on_progress: O
     schema, inputs = Schema.of_model(dataset), tuple(noted_inputs())
     background = make_background(dataset, schema) if trained.step else None
     return Model(card, schema, trained.encoder, trained.model, lowest, inputs, background)
+
+
+def _tested(cell: Cell, experiment: Experiment) -> tuple[HeldOut | None, str]:
+    """Its cost on held-out rows, or else why there is none."""
+    if experiment.test_size == 0:
+        return None, "it was fitted with --test-size 0"
+    if cell.trial.protocol.limits.counts:
+        return None, "under a capacity in rows, it depends on the size of the batch"
+    try:
+        with threadpool_limits(1):
+            return held_out_cost(cell), ""
+    except Unsuitable as reason:
+        return None, f"with rows held out for testing, {reason}"
 
 
 def _with_one_split(experiment: Experiment) -> Experiment:

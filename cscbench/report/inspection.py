@@ -1,4 +1,4 @@
-"""What ``cscbench inspect`` says about a data set or a cost."""
+"""What ``cscbench inspect`` says about a data set, a cost or a model."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -15,7 +15,7 @@ from cscbench.costs.spec import CostSpec
 from cscbench.data.dataset import Dataset
 from cscbench.report.document import Section
 from cscbench.report.folding import narrowed
-from cscbench.report.numbers import series
+from cscbench.report.numbers import decimals_for, mean_and_se, percent, series
 
 MAX_COLUMNS_SHOWN = 40
 MAX_DISAGREEMENTS_SHOWN = 8
@@ -171,3 +171,81 @@ def _disagreements(summary: Mapping[str, Any]) -> Section:
         notes.append(f"And {hidden:,} more; --format json has them all.")
     headers = ["truth", "prediction", "spread", *summary["experts"]]
     return Section("Where the experts disagree most:", headers, rows, notes, range(2, len(headers)))
+
+
+def model_sections(summary: Mapping[str, Any]) -> list[Section]:
+    settings = [] if summary["learner"] == "none" else [summary["learner"]]
+    settings += [f"{name}={value}" for name, value in summary["params"].items()]
+    fitted_at = summary["fitted_at"] and f"{summary['fitted_at'][:16].replace('T', ' ')} UTC"
+    facts = {
+        "Method": f"{summary['algo']} ({', '.join(settings)})" if settings else summary["algo"],
+        "Fitted": fitted_at or "unknown, since it was fitted before models kept their date",
+        "Data": _training_data(summary),
+        "Cost": summary["cost"]["name"],
+        "Limits": summary["limits"] or "none",
+        "Expected cost": _expected_cost(summary),
+        "Training rows": _what_it_holds(summary),
+    }
+    lines = [f"{name}: {fact}." for name, fact in facts.items()]
+    return [Section("", [], [], lines), _model_costs(summary), _needed_columns(summary["columns"])]
+
+
+def _training_data(summary: Mapping[str, Any]) -> str:
+    rows = f"{summary['rows']:,} {'synthetic rows' if summary['synthetic'] else 'rows'}"
+    kind = "classes" if "classes" in summary else "labels"
+    names = summary[kind]
+    if shares := summary["class_shares"]:
+        names = [f"{name} ({percent(share)})" for name, share in shares.items()]
+    return f"{rows} of {summary['data']}, with the {kind} {series(names, limit=12)}"
+
+
+def _expected_cost(summary: Mapping[str, Any]) -> str:
+    if (found := summary["expected_cost"]) is None:
+        return f"unknown, since {summary['why_no_expected_cost']}"
+    mean, se, unit = found["mean"], found["se"], summary["cost"].get("unit")
+    cost = f"{mean_and_se(mean, se, decimals_for([mean], [se]))} {unit or ''}".rstrip()
+    return (
+        f"{cost} for each row (mean ± standard error). A second fit had this cost on "
+        f"{found['rows']:,} rows that it never saw ({found['which']})"
+    )
+
+
+def _what_it_holds(summary: Mapping[str, Any]) -> str:
+    held = {
+        True: "it holds some, so protect it as you protect the data",
+        False: "it holds none",
+        None: "unknown, since it holds an object of your own",
+    }[summary["holds_training_rows"]]
+    if names := summary["holds_values_of"]:
+        return f"{held}. It has the values or words of {series(names)} as plain text"
+    return held
+
+
+def _model_costs(summary: Mapping[str, Any]) -> Section:
+    cost = summary["cost"]
+    if "settings" in cost:
+        return Section("", [], [], [f"{key}: {value}" for key, value in cost["settings"].items()])
+    uses = {action: _as_typed(text) for action, text in (cost["uses"] or {}).items()}
+    notes = [f"let {name} = {text}" for name, text in cost["let"].items()]
+    notes += [f"Of a budget, {name!r} uses {use}." for name, use in uses.items() if use != "0"]
+    if cost["matrix"] is not None:
+        entries = [[f"{entry:.6g}" for entry in row] for row in cost["matrix"]]
+    elif cost["formulas"]:
+        entries = [[*map(_as_typed, row)] for row in cost["formulas"]]
+    else:
+        own = f"Each training row had its own costs for {series(cost['actions'], limit=12)}."
+        return Section("", [], [], [own, *notes])
+    rows = [[name, *row] for name, row in zip(summary["classes"], entries, strict=True)]
+    headers = ["truth \\ prediction", *cost["actions"]]
+    return Section("", headers, rows, notes, numeric=range(1, len(headers)))
+
+
+def _needed_columns(columns: Sequence[Mapping[str, Any]]) -> Section:
+    roles = {(True, False): "feature", (True, True): "feature, costs", (False, True): "costs"}
+    rows = [
+        [column["name"], column["type"], roles[column["feature"], column["in_costs"]]]
+        for column in columns[:MAX_COLUMNS_SHOWN]
+    ]
+    hidden = len(columns) - len(rows)
+    notes = [f"And {hidden:,} more columns; --format json has them all."] if hidden else []
+    return Section("New rows need these columns:", ["column", "type", "used for"], rows, notes)
