@@ -195,7 +195,12 @@ class RunOptions:
         must_be=_POSITIVE,
     )
     test_size: float | None = option(
-        SPLITS, NUMBER, "SHARE", "The share of the rows for testing.", shown=DEFAULT_TEST_SIZE
+        SPLITS,
+        NUMBER,
+        "SHARE",
+        "The share of the rows for testing. `fit` tests a second fit on them, unless it is 0.",
+        shown=DEFAULT_TEST_SIZE,
+        also="fit",
     )
     folds: int | str | None = option(
         SPLITS,
@@ -334,6 +339,13 @@ class PredictOptions:
         COMMON, NAMES, "COLS", "Copy just these columns.", default=None, other_flags=("--id",)
     )
     probabilities: bool = option(COMMON, SWITCH, "", "Add a column p_CLASS for each class.")
+    explain: int | None = option(
+        COMMON,
+        INTEGER,
+        "N",
+        "Add the next best action, its margin, and N reasons with their effects.",
+        must_be=("between 1 and 1,000", lambda count: 1 <= count <= 1000),
+    )
     capacity: Any = field_for(RUN["capacity"])
     budget: float | None = field_for(RUN["budget"])
     budget_total: float | None = option(

@@ -35,6 +35,7 @@ class Study:
     classes: tuple = tuple(CLASSES)  # as the spec orders them
     unit: float = 1
     entries: str = "costs"  # or gains
+    n_reasons: int | None = None  # that predict is asked for
 
     @property
     def y(self):
@@ -286,6 +287,11 @@ def tuning(study):
 def estimated_costs(study):
     """A method that estimates each action's cost, and has no probabilities."""
     study.options["algo"] = "regression"
+
+
+@feature()
+def explanations(study):
+    study.n_reasons = 2
 
 
 # Forms of the data. Only ARFF can give a row a weight.

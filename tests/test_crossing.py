@@ -94,6 +94,8 @@ def check(study):
         study = study.with_test_data(run.train, run.test)
         run = Run(study)
     every_route_makes_the_same_decisions(study, run)
+    if study.n_reasons:
+        the_reasons_add_up_and_name_the_users_columns(study, run)
     no_test_label_changes_a_decision(study, run)
 
 
@@ -217,6 +219,30 @@ def every_route_makes_the_same_decisions(study, run):
         run.assert_decides(by_decide(study, run))
         if not study.limits:
             run.assert_decides(by_estimator(study, run))
+
+
+def the_reasons_add_up_and_name_the_users_columns(study, run):
+    found = predict(study, "saved.model", run.test, explain=study.n_reasons)
+    run.assert_decides(found["prediction"])
+    costs, rows = found[[f"cost_{name}" for name in study.costs]].to_numpy(), np.arange(len(found))
+    taken, other = (
+        pd.Index(study.costs).get_indexer(found[k]) for k in ("prediction", "runner_up")
+    )
+    margins = costs[rows, other] - costs[rows, taken]
+    if study.weights is not None:  # a weight counts as a multiple of the training rows' mean
+        weights = study.weights[run.test.index].to_numpy()
+        margins *= weights * np.median(found["margin"] / margins / weights)
+    assert found["margin"].tolist() == pytest.approx(margins)
+    parts = found.filter(regex="^(effect_|other_effects|base_value)")
+    assert parts.sum(axis=1).tolist() == pytest.approx(margins)
+    is_forced = found["forced_by"] != "" if "forced_by" in found else np.zeros(len(found), bool)
+    assert list(is_forced) == list(margins < 0)
+    for reason, (_, row) in zip(found["reason_1"], run.test.iterrows(), strict=True):
+        name, _, value = reason.partition(" = ")
+        if not value:
+            assert pd.isna(row[name.removesuffix(" is missing")])
+        elif name != "row weight":
+            assert row[name] == type(row[name])(value)
 
 
 def decide_can_be_told(study):

@@ -20,6 +20,7 @@ from cscbench.experiment.tuning import OnProgress, no_progress
 from cscbench.frames import as_pandas
 from cscbench.inputs import as_files, note_inputs, noting_inputs
 from cscbench.model import storage
+from cscbench.model.explaining import Explainer
 from cscbench.model.fitting import fit_model
 from cscbench.model.model import Card, Model
 from cscbench.model.predicting import Predictions, Predictor, as_frame, with_columns
@@ -116,12 +117,23 @@ def predicted_pieces(
     model: Model | str | Path, data: Any, **options: Any
 ) -> Iterator[tuple[pd.DataFrame, float]]:
     """The rows of ``predict`` in pieces, each with the share of the file that is then done."""
-    predicting = Predicting(model, PredictOptions.from_options(options))
+    wanted = PredictOptions.from_options(options)
+    predicting, explainer, done = Predicting(model, wanted), None, 0.0
     card, class_type = predicting.model.card, predicting.model.schema.style.class_type
+    if wanted.explain:
+        explainer = Explainer(predicting.model, predicting.predictor.method, wanted.explain)
     for rows, predictions in predicting.pieces(data):
         frame = as_frame(predictions, rows.kept, card.classes, class_type)
         last = {} if rows.outside is None else {OUTSIDE: rows.outside}
-        yield with_columns(frame, last), rows.share_read
+        if explainer is None:
+            yield with_columns(frame, last), rows.share_read
+            continue
+        with _naming_failures(card, rows):
+            for part, columns in explainer.explain(rows, predictions):
+                columns |= {name: values[part] for name, values in last.items()}
+                share = done + (rows.share_read - done) * part.stop / len(frame)
+                yield with_columns(frame[part].reset_index(drop=True), columns), share
+        done = rows.share_read
 
 
 class Predicting:

@@ -13,7 +13,7 @@ from cscbench.data.schema import Schema
 from cscbench.data.table import CODED, Column
 from cscbench.hashing import derive_seed
 
-N_ROWS = 16
+N_ROWS = 32
 _FEWEST_IN_SLICE = 10
 
 
