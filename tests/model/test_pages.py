@@ -39,5 +39,9 @@ def test_the_quoted_comparison_is_what_the_commands_print(examples):
 
 def test_the_reference_pages_commands_run(workdir):
     run_commands(commands("models.md"))
-    assert list(pd.read_csv("decisions.csv")) == ["class", "prediction", "cost_good", "cost_bad"]
+    reasons = [f"{name}_{number}" for number in (1, 2, 3) for name in ("reason", "effect")]
+    assert list(pd.read_csv("decisions.csv")) == [
+        *("class", "prediction", "cost_good", "cost_bad", "runner_up", "margin"),
+        *(*reasons, "other_effects", "base_value"),
+    ]
     assert "reject" in set(pd.read_csv("with-rejections.csv")["prediction"])
