@@ -22,6 +22,8 @@ PLAIN = "for everyone"  # its name as a method; its variant is its action
 def plain_constants(cells: pd.DataFrame, outputs: Outputs) -> dict[tuple[str, ...], Series]:
     """For each multiclass block, the cheapest action on the test rows that the limits allow."""
     finished = cells[(cells["status"] == "ok") & (cells["task"] == "multiclass")]
+    # There, ``constant`` is already that action, or is skipped since no outcome shows its cost.
+    finished = finished[~finished["is_scored"]]
     found = {}
     for key, block in finished.groupby(BLOCK):
         if series := _cheapest(block.drop_duplicates("split_key"), outputs):

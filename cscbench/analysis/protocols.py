@@ -4,10 +4,10 @@ import re
 
 import pandas as pd
 
-from cscbench.experiment import BACKTESTS
+from cscbench.experiment import BACKTESTS, SCORED
 
 ONE_TEST_SET, PERIODS, RESAMPLED = "one test set", "periods", "resampled"
-PROTOCOL_COLUMNS = ["split_kind", "tuning", "is_rationed", "is_grouped"]
+PROTOCOL_COLUMNS = ["split_kind", "tuning", "is_rationed", "is_grouped", "is_scored"]
 
 # As ``Protocol.label`` writes them.
 TUNING = re.compile(r", ((?:no tuning|tuning on [^ ,]+|\d+-fold tuning)[^,]*(?:, no refit)?)")
@@ -28,8 +28,14 @@ def with_protocol_columns(cells: pd.DataFrame) -> pd.DataFrame:
         split_kind=kinds.mask(protocols.str.startswith("given") & (last_split == 0), ONE_TEST_SET),
         tuning=protocols.map({one: "".join(TUNING.findall(one)[:1]) for one in distinct}),
         is_rationed=protocols.isin([one for one in distinct if _RATIONED.search(one)]),
+        is_scored=protocols.isin([*filter(is_scored, distinct)]),
         is_grouped=sources.isin([one for one in sources.unique() if " --group " in one]),
     )
+
+
+def is_scored(protocol: str) -> bool:
+    """Whether its cells are of saved models, which were not trained here."""
+    return protocol.startswith(SCORED)
 
 
 def _split_kind(protocol: str) -> str:

@@ -14,6 +14,7 @@ from cscbench.analysis.comparison import compare_cells
 from cscbench.analysis.paired import DEFAULT_TEST
 from cscbench.analysis.plain_constants import plain_constants
 from cscbench.analysis.series import Series
+from cscbench.api.checks import checks
 from cscbench.api.results import chosen_cells, open_beside, read_confusions, segments, store_of
 from cscbench.data import catalog
 from cscbench.errors import InputError, unknown_name
@@ -142,8 +143,11 @@ def _results(
     cost_blind = {entry.name: entry.cost_blind for entry in ENTRIES}
     confusions = cache(partial(read_confusions, cells))
     plain = cache(partial(_plain_constants, cells))
+    found = cache(partial(checks, cells)) if store_of(cells) else None
     parts = cache(partial(segments, cells, by, baseline=baseline, alpha=alpha))
-    return Results(cells, confusions, cost_blind, baseline, metric, test, alpha, plain, parts)
+    return Results(
+        cells, confusions, cost_blind, baseline, metric, test, alpha, plain, parts, found
+    )
 
 
 def _plain_constants(cells: pd.DataFrame) -> dict[tuple[str, ...], Series]:

@@ -53,6 +53,9 @@ def for_a_terminal(section: Section) -> list[Section]:
     for step in steps:
         if section.grouped and excess(widths_of(section)) > 0:
             section = step(section)
+    if section.grouped and excess(widths_of(section)) > 0:  # a group's name may be all that is long
+        shorter = _wrapped(section.headers[0], section)
+        section = section if excess(widths_of(shorter)) > 0 else shorter
     return narrowed(section)
 
 

@@ -15,12 +15,13 @@ from cscbench.analysis.ranking import Ranking, rankings, with_nemenyi
 from cscbench.analysis.segments import COLUMNS as SEGMENT_COLUMNS
 from cscbench.analysis.series import BLOCK, CONTENDER, Series
 from cscbench.costs.criteria import STANDARD
-from cscbench.experiment import FROM_COLUMNS
+from cscbench.experiment import FROM_COLUMNS, SAVED
 from cscbench.methods.registry import IGNORE_FEATURES
 
 STUDY = ["cost", "protocol"]
 CONSTANT, COST_BLIND, COST_SENSITIVE = "best constant guess", "cost-blind", "cost-sensitive"
 TODAY = "no new model"  # today's decisions, or an existing score
+SAVED_MODEL = "saved model"
 PLUGIN = "plug-in"  # the store does not say whether one uses the costs
 
 
@@ -35,6 +36,7 @@ class Results:
     alpha: float = 0.05
     plain: Callable[[], Mapping[tuple[str, ...], Series]] = dict  # see ``plain_constants``
     read_segments: Callable[[], pd.DataFrame] | None = None
+    read_checks: Callable[[], pd.DataFrame] | None = None
     whole: "Results | None" = None  # if these are one study of it
     volume: int | None = None  # a number of cases to give the savings for
     nemenyi: bool = False  # its test forms the rankings' groups
@@ -76,6 +78,13 @@ class Results:
             return pd.DataFrame(columns=SEGMENT_COLUMNS)
         return self.read_segments().merge(self.cells[BLOCK].drop_duplicates())
 
+    @cached_property
+    def checks(self) -> pd.DataFrame | None:
+        """As ``cscbench.checks`` gives them, if some of these cells were scored."""
+        if self.read_checks is None or not (self.cells["learner"] == SAVED).any():
+            return None
+        return self.read_checks().merge(self.cells[BLOCK].drop_duplicates())
+
     @property
     def soft(self) -> frozenset[str]:
         return frozenset(self.cells.loc[self.cells["judged_on_error"], "algo"])
@@ -110,6 +119,7 @@ class Results:
         roles = {a: COST_BLIND if blind else COST_SENSITIVE for a, blind in self.cost_blind.items()}
         roles |= dict.fromkeys(IGNORE_FEATURES, CONSTANT) | dict.fromkeys(FROM_COLUMNS, TODAY)
         rows["role"] = [roles.get(algo, PLUGIN) for algo in rows["algo"]]
+        rows.loc[rows["learner"] == SAVED, "role"] = SAVED_MODEL
         return rows.assign(cost_blind=rows["role"] == COST_BLIND)
 
 

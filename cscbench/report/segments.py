@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from cscbench.analysis.intervals import FEWEST_UNITS
+from cscbench.analysis.protocols import is_scored
 from cscbench.analysis.segments import ACTION, CLASS, COST, DIFFERENCE
 from cscbench.analysis.series import BLOCK
 from cscbench.experiment import FROM_COLUMNS
@@ -90,6 +91,8 @@ def _classes(shares: pd.DataFrame, title: str) -> Section:
     notes = [class_drift(shares), _about_the_rest(shares, names, "classes")]
     if shares["share"].isna().any():
         notes.append("The rows before the first period are only trained on.")
+    if is_scored(shares["protocol"].iloc[0]):
+        notes.append("Only the rows that have an outcome count.")
     if shares["low"].isna().any():
         notes.append(f"An interval needs {FEWEST_UNITS} different rows, or groups.")
     headers = [short(shares["by"].iloc[0]), "rows", *names]

@@ -145,6 +145,9 @@ def test_a_policy_that_decides_withheld_rows_otherwise_has_no_saving(march):
     page = cscbench.report_page()
     assert "has no saving" in page
     assert "credit saves" not in page
+    opening = page.partition("<nav")[0]
+    assert "There is no cost for credit" in opening
+    assert "for everyone" not in opening
     assert "--policy" in refusal("score", "credit.model", *FLAGS)
 
 

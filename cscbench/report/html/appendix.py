@@ -5,12 +5,14 @@ from collections.abc import Iterator, Mapping
 import pandas as pd
 
 from cscbench.analysis.series import BLOCK, CONTENDER
+from cscbench.experiment import SAVED
 from cscbench.report.document import Section
 from cscbench.report.html.audit import about_audit
 from cscbench.report.numbers import counted
 from cscbench.report.results import Results, dataset_title
 
 _MOST_REASONS = 200
+_SAVED = "a saved model, or a file of decisions"
 
 
 def unfinished(results: Results) -> Section:
@@ -55,7 +57,9 @@ def citations(
 ) -> Iterator[Section]:
     """``methods`` gives descriptions and papers. ``credits`` is keyed by the data's source."""
     cells = results.cells[results.cells["status"] == "ok"]
-    rows = [[algo, *methods.get(algo, ("a plug-in", ""))] for algo in cells["algo"].unique()]
+    saved = dict.fromkeys(cells.loc[cells["learner"] == SAVED, "algo"], (_SAVED, ""))
+    known = {**methods, **saved}
+    rows = [[algo, *known.get(algo, ("a plug-in", ""))] for algo in cells["algo"].unique()]
     yield Section("", ["method", "what it is", "paper"], rows)
     sources = cells.drop_duplicates("dataset").itertuples()
     rows = [[dataset_title(row), credits[row.source]] for row in sources if row.source in credits]

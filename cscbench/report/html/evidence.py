@@ -12,6 +12,7 @@ from cscbench.analysis.metrics import METRICS
 from cscbench.analysis.protocols import with_protocol_columns
 from cscbench.costs.criteria import STANDARD
 from cscbench.report.caution import caution_sections
+from cscbench.report.checks import check_sections
 from cscbench.report.document import Section
 from cscbench.report.heat import Heat, heat_maps
 from cscbench.report.numbers import aligned, decimals_for, marked, mean_and_se, percent
@@ -35,6 +36,7 @@ from cscbench.report.tables import sections
 
 HEADINGS = {
     "scores": "Scores",
+    "checks": "Expected and found",
     "periods": "Period by period",
     "segments": "By segment",
     "bars": "Scores as bars",
@@ -94,6 +96,7 @@ def evidence(study: Results) -> dict[str, Part]:
     )
     parts = {
         "scores": _scores(study, cautious),
+        "checks": Part(tables=[] if study.checks is None else check_sections(study.checks)),
         "periods": _segments(study.segments, is_period=True),
         "segments": _segments(study.segments, is_period=False),
         "bars": _figures(bar_panels(study), "bars"),

@@ -11,7 +11,8 @@ from cscbench.analysis.naming import earlier_versions
 from cscbench.analysis.ranking import Ranking
 from cscbench.analysis.scored import scored_blocks
 from cscbench.analysis.series import is_earlier
-from cscbench.experiment import FROM_COLUMNS
+from cscbench.experiment import FROM_COLUMNS, SAVED
+from cscbench.report.checks import advice_lines
 from cscbench.report.html.audit import about_audit
 from cscbench.report.html.wording import Wording, paragraphs
 from cscbench.report.numbers import counted, percent, series
@@ -49,21 +50,24 @@ def _opening(study: Results) -> tuple[Statement, list[Statement]]:
         first = own.iloc[0]
         plain, breakdown = study.plain().get(block_of(first)), study.breakdowns.get(block_of(first))
         finding = find(block, metric, study.test, study.alpha, cost_blind, plain)
+        unscored = _unscored(own) if block[0]["is_scored"] else []
+        advice = _advice(study, first.dataset)
         if finding is None:
-            statements[first.dataset] = _without_a_winner(own)
+            statements[first.dataset] = _without_a_winner(own, unscored + advice)
             continue
         is_job = bool(
             rows["dataset"].nunique() == 1
             or study.volume
+            or block[0]["is_scored"]
             or (breakdown and breakdown.unit)
             or own["algo"].isin(FROM_COLUMNS).any()
         )
         is_multilabel = first.dataset in study.multilabel
         words = Wording(finding, own, breakdown, is_multilabel, is_job, study.volume)
         wordings.append(words)
-        details = words.details()
+        details = [*unscored, *words.details(), *advice]
         if drift := class_drift(study.segments[study.segments["dataset"] == first.dataset]):
-            details.insert(1, f"{drift} The means hide that: see each period below.")
+            details.insert(0, f"{drift} The means hide that: see each period below.")
         if audit := about_audit(study.cells[study.cells["dataset"] == first.dataset]):
             details = [*details, " ".join(audit)]
         statements[first.dataset] = Statement(words.headline(), details, dataset_title(first))
@@ -75,7 +79,27 @@ def _opening(study: Results) -> tuple[Statement, list[Statement]]:
     return _summary(contests, list(statements), study), list(statements.values())
 
 
-def _without_a_winner(block: pd.DataFrame) -> Statement:
+def _unscored(block: pd.DataFrame) -> list[str]:
+    """Why a model has no cost, such as outcomes that a decision withheld. Models come first."""
+    rows = block[(block["n"] == 0) & (block["n_skipped"] > 0)]
+    rows = rows.sort_values("learner", key=lambda names: names != SAVED, kind="stable")
+    return paragraphs(
+        f"There is no cost for {series(own['method'])}: {str(reason).rstrip('.')}."
+        for reason, own in rows.groupby("message", sort=False)
+    )
+
+
+def _advice(study: Results, dataset: str) -> list[str]:
+    if (checks := study.checks) is None:
+        return []
+    lines = advice_lines(checks[checks["dataset"] == dataset])
+    return [f"What to do with {line}" for line in lines]
+
+
+def _without_a_winner(block: pd.DataFrame, scoring: list[str]) -> Statement:
+    if scoring:
+        headline = "No model could be scored, so there is no saving to give."
+        return Statement(headline, scoring, dataset_title(block.iloc[0]))
     headline = "No learned method finished." if block["n"].any() else "No method finished."
     why = ["Cells that failed or were skipped have their reasons at the end of this page."]
     return Statement(headline, why, dataset_title(block.iloc[0]))

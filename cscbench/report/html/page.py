@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from cscbench.analysis.protocols import is_scored
 from cscbench.analysis.verdict import BETTER, LEVEL, WORSE
 from cscbench.arrays import Floats
 from cscbench.report.html import appendix
@@ -46,6 +47,7 @@ def page(
         headings=HEADINGS,
         unfinished=appendix.unfinished(results),
         protocols=map(appendix.protocol, results.studies()),
+        is_trained=not results.cells["protocol"].map(is_scored).all(),
         runs=runs,
         citations=list(appendix.citations(results, methods or {}, credits or {})),
     )

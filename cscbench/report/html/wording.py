@@ -54,6 +54,10 @@ class Wording:
         return self.rows[self.finding.winner.key]
 
     @property
+    def is_scored(self) -> bool:
+        return bool(self.finding.winner["is_scored"])
+
+    @property
     def superlative(self) -> str:
         return "best" if self.winner.higher_is_better else "cheapest"
 
@@ -81,6 +85,8 @@ class Wording:
     def headline(self) -> str:
         finding, winner = self.finding, self.winner
         if not finding.rivals and not finding.savings:
+            if self.is_scored:
+                return f"Only {winner.method} could be scored, so there is no saving to give."
             return f"Only {winner.method} finished, so there is nothing to compare."
         if finding.ahead:
             return (
@@ -91,12 +97,15 @@ class Wording:
             others = self.names(finding.strangers, 3)
             return f"{winner.method} has the best mean, but shares no split with {others}."
         if finding.unbeaten:
-            return f"No learned policy does better than {self.name(finding.unbeaten.other)}."
+            subject = "model that could be scored" if self.is_scored else "learned policy"
+            return f"No {subject} does better than {self.name(finding.unbeaten.other)}."
         if self.is_job and finding.savings and winner.metric == "cost":
             lead = finding.savings[0].lead
             size = f"{self._money(lead.amount)} per case"
             if self.volume:
                 size = f"{self._money(lead.amount * self.volume)} on {counted(self.volume, 'case')}"
+            if self.is_scored and (self.block["n"] == 0).any():  # others may have none, ever
+                size += " with an outcome"
             doubt = "" if lead.is_sure else _DOUBT
             text = f"{winner.method} saves {size} over {self.name(lead.other)}{doubt}."
             if finding.saving_to_share is lead and (own := finding.no_new_model) and own.amount > 0:
@@ -134,6 +143,9 @@ class Wording:
         if self.finding.winner["split_kind"] == PERIODS:
             periods = counted(winner.n, "period")
             return f"Over {periods}, knowing only the past, {winner.method} {what}."
+        if self.is_scored:
+            rows = counted(self.finding.winner["n_test"], "row")
+            return f"On the {rows} with an outcome, {winner.method} {what}."
         if self.finding.winner["split_kind"] == ONE_TEST_SET:
             return f"On the test set, {winner.method} {what}."
         return f"Over {counted(winner.n, 'split')}, {winner.method} {what}."
@@ -150,7 +162,8 @@ class Wording:
                     zip(self.breakdown.actions, shares, strict=True), key=lambda s: -s[1]
                 )
                 parts = [f"“{action}” for {percent(share)}" for action, share in taken if share]
-                yield f"{who} chooses {series(parts, _MOST_ACTIONS)} of the cases."
+                cases = "these cases" if self.is_scored else "the cases"
+                yield f"{who} chooses {series(parts, _MOST_ACTIONS)} of {cases}."
 
     def _saving(self, saving: Saving) -> Iterator[str]:
         lead, n_methods = saving.lead, len(self.finding.rivals) + 1

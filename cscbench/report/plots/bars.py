@@ -22,10 +22,19 @@ from cscbench.report.numbers import compact, decimals_for, with_splits
 from cscbench.report.plots.canvas import COLUMN, Panel, wrapped
 from cscbench.report.plots.paper import ACCENT, FAINT, INK
 from cscbench.report.plots.scales import metric_title
-from cscbench.report.results import CONSTANT, COST_BLIND, COST_SENSITIVE, PLUGIN, TODAY, Results
+from cscbench.report.results import (
+    CONSTANT,
+    COST_BLIND,
+    COST_SENSITIVE,
+    PLUGIN,
+    SAVED_MODEL,
+    TODAY,
+    Results,
+)
 
 _FILLS: dict[str, dict[str, Any]] = {
     COST_SENSITIVE: {"facecolor": "#6f9fd0", "edgecolor": ACCENT},
+    SAVED_MODEL: {"facecolor": "#abcbe7", "edgecolor": ACCENT},
     COST_BLIND: {"facecolor": "white", "edgecolor": INK, "hatch": "/////"},
     PLUGIN: {"facecolor": "#d5d9df", "edgecolor": INK, "hatch": "...."},
     TODAY: {"facecolor": "white", "edgecolor": INK, "hatch": "xxxx"},

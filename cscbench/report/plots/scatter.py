@@ -12,6 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from cscbench.analysis.metrics import METRICS
+from cscbench.analysis.protocols import is_scored
 from cscbench.analysis.series import BLOCK, CONTENDER
 from cscbench.analysis.tradeoffs import pareto_front, soft_traces
 from cscbench.report.numbers import compact, with_splits
@@ -20,9 +21,18 @@ from cscbench.report.plots.canvas import COLUMN, Panel, wrapped
 from cscbench.report.plots.labels import Label
 from cscbench.report.plots.paper import ACCENT, INK, MUTED
 from cscbench.report.plots.scales import fit_scale, metric_title
-from cscbench.report.results import CONSTANT, COST_BLIND, COST_SENSITIVE, PLUGIN, TODAY, Results
+from cscbench.report.results import (
+    CONSTANT,
+    COST_BLIND,
+    COST_SENSITIVE,
+    PLUGIN,
+    SAVED_MODEL,
+    TODAY,
+    Results,
+)
 
 _SHAPES = {COST_SENSITIVE: "o", COST_BLIND: "s", PLUGIN: "P", CONSTANT: "D", TODAY: "X"}
+_SHAPES[SAVED_MODEL] = "o"
 _TRACE_SHAPES = "^v<>"
 _TRACE_LINES = ("-", ":", "-.")
 _FRONT: dict[str, Any] = {"color": INK, "lw": 0.7, "ls": (0, (4, 2.5))}
@@ -42,6 +52,9 @@ def tradeoff_panels(results: Results) -> Iterator[Panel]:
 
 
 def time_panels(results: Results) -> Iterator[Panel]:
+    trained = results.cells[~results.cells["protocol"].map(is_scored)]
+    if trained["fit_seconds"].isna().all():
+        return
     for title, points in results.blocks(against(results.comparisons, results, "time")):
         yield _panel(title, points, [], "Training CPU seconds", percent=False)
 
@@ -142,4 +155,4 @@ def _draw(
 
 
 def _colour(role: str) -> str:
-    return ACCENT if role == COST_SENSITIVE else INK if role == COST_BLIND else MUTED
+    return ACCENT if role in (COST_SENSITIVE, SAVED_MODEL) else INK if role == COST_BLIND else MUTED
