@@ -15,10 +15,12 @@ from cscbench.data.catalog import Entry
 from cscbench.data.conforming import conformed, joined
 from cscbench.data.fetching import locate
 from cscbench.data.files import read_table
+from cscbench.data.outcomes import Outcomes, with_outcomes
 from cscbench.data.schema import Schema
 from cscbench.data.synthetic import bacteria, clouds
 from cscbench.data.table import Column, Table, numbers_as_levels, recode
 from cscbench.data.text import read_bytes, read_text
+from cscbench.options import ReadOptions
 
 _THINNED_DIGITS = (2, 4, 5, 7)  # drawn at random, once
 _DAY_SECONDS = 86_400
@@ -123,15 +125,16 @@ def _contest(entry: Entry, paths: list[Path]) -> Table:
     training = read_table(paths[0], entry.options)
     if len(paths) == 1:
         return training
-    target = training.columns[training.positions[str(entry.options.target)]]
-    test = read_table(paths[1], replace(entry.options, target=None))
-    lines = [line.replace(";", " ").split() for line in read_text(paths[2]).splitlines()]
-    labels = [line[-1] for line in lines]
-    if len(lines[0]) > 1:  # a header, and then a key before each label
-        by_key, (keys, codes) = dict(lines[1:]), test.as_levels(0)
-        labels = [by_key[keys[int(code)]] for code in codes]
-    answers = [target.levels.index(label) if target.levels else float(label) for label in labels]
-    values = np.column_stack([test.values, answers])
+    name, test = (
+        str(entry.options.target),
+        read_table(paths[1], replace(entry.options, target=None)),
+    )
+    target = training.columns[training.positions[name]]
+    if entry.options.drop:  # the first such column is the key
+        outcomes = Outcomes(paths[2], entry.options.drop[0])
+        schema = Schema.of_columns(training)
+        return _followed(training, with_outcomes(test, outcomes, ReadOptions(), schema, [name]))
+    values = np.column_stack([test.values, np.array(read_text(paths[2]).split(), dtype=float)])
     return _followed(training, replace(test, columns=[*test.columns, target], values=values))
 
 
