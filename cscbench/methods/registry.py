@@ -20,7 +20,8 @@ PLAIN = {"multiclass": "plain", "multilabel": "br"}
 RECOMMENDED = {"multiclass": ("auto", "abod", "csovo"), "multilabel": ("auto", "clems", "pcc")}
 
 _TUTORIAL = ["abod", "metacost", "dse", "csovo", "wap", "ft", "apft", "tree", "secoc", "regression"]
-_TUTORIAL += ["osr", "pcc", "cslp-abod", "cslp-csovo", "cslp-ft", "csrpe", "cft", "clems"]
+_TUTORIAL += ["osr", "soft-osr"]
+_TUTORIAL += ["pcc", "cslp-abod", "cslp-csovo", "cslp-ft", "csrpe", "cft", "clems"]
 GROUPS: dict[str, tuple[MethodEntry, ...]] = {
     "all": ENTRIES,
     "tutorial": tuple(entry for entry in ENTRIES if entry.name in _TUTORIAL),
