@@ -22,6 +22,9 @@ METRICS = {
     "balanced-accuracy": Metric("Balanced accuracy", True, "balanced_accuracy"),
     "macro-f1": Metric("Macro F1", True, "macro_f1"),
     "micro-f1": Metric("Micro F1", True, "micro_f1"),
+    "expected-cost": Metric("Average expected cost", column="expected_cost"),
+    "auc": Metric("Area under the ROC curve", True),
+    "brier": Metric("Brier score"),
     "time": Metric("Training time in CPU seconds", column="fit_seconds"),
     "predict-time": Metric("Prediction time in CPU seconds", column="predict_seconds"),
     "subset": Metric("Subset 0/1 loss"),
@@ -54,13 +57,14 @@ UNDEFINED = {
 SHARE = "share_"  # followed by an action's name: how often it was taken
 RECALL = "recall:"  # followed by a class
 OF_CLASSES = ("balanced-accuracy", "macro-f1")
+_OF_PROBABILITIES = ("expected-cost", "auc", "brier")
 _DIRECTIONS = {"higher": True, "lower": False}  # after the name of a plug-in's own metric
 
 
 def described(metric: str) -> Metric:
     """
-    >>> described("recall:cat").title, described("auc:higher")[1:]
-    ('Recall of cat', (True, 'auc'))
+    >>> described("recall:cat").title, described("lift:higher")[1:]
+    ('Recall of cat', (True, 'lift'))
     """
     if metric in METRICS:
         return METRICS[metric]
@@ -90,11 +94,17 @@ def check_metric(metric: str, cells: pd.DataFrame) -> str:
     for name in known:
         if name in spellings or column_of(name) in spellings:
             return name
+    if metric.replace("_", "-") in _OF_PROBABILITIES:
+        raise InputError(
+            f"{metric} needs the probabilities of classes, and no cell here has them. Run abod or "
+            "auto. For cells of version 0.2, run `cscbench forget` first."
+        )
     if metric in UNDEFINED:
         raise InputError(f"{UNDEFINED[metric]}, for multiclass data. Run --algo constant.")
     recalls = [name for name in cells.columns if name.startswith(RECALL)]
     own, (name, _, direction) = _own_metrics(cells), metric.rpartition(":")
-    if metric in recalls or (name in own and direction in _DIRECTIONS):
+    is_own = name in own or (name in _OF_PROBABILITIES and name in known)
+    if metric in recalls or (is_own and direction in _DIRECTIONS):
         return metric
     if metric in own:
         raise InputError(

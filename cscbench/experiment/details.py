@@ -1,4 +1,4 @@
-"""What a report says of a cell besides its score: calibration, limits' curves and importance.
+"""What a report says of a cell besides its cost: calibration, limits' curves and importance.
 
 All is measured on the test rows, after the decisions were made, and changes none of them.
 """
@@ -12,6 +12,11 @@ from cscbench.arrays import Features, Floats, Ints
 from cscbench.costs.decision_step import DecisionStep, Estimates
 from cscbench.costs.limits import Limits
 from cscbench.costs.objective import MulticlassObjective
+from cscbench.costs.probability_scores import (
+    brier_score,
+    metrics_of_chances,
+    metrics_of_probabilities,
+)
 from cscbench.experiment import FROM_COLUMNS
 from cscbench.experiment.cell import Cell
 from cscbench.experiment.training import Trained
@@ -28,14 +33,18 @@ def has_details(entry: MethodEntry) -> bool:
     return entry.kind not in ("constant", "cost-blind") and entry.name not in FROM_COLUMNS
 
 
-def details_of(cell: Cell, trained: Trained, X: Features) -> dict[str, Any]:
+def measures_of(
+    cell: Cell, trained: Trained, X: Features
+) -> tuple[dict[str, float], dict[str, Any]]:
+    """The metrics of its probabilities, and its details."""
     objective, rows = cell.trial.objective, cell.trial.split.test
-    if trained.step is None or not has_details(cell.contender.entry):
-        return {}
+    if trained.step is None:
+        return {}, {}
     assert isinstance(objective, MulticlassObjective)
     details: dict[str, Any] = {}
-    method, step = trained.method, trained.step
-    if method.gives_probabilities or not method.decides_alone:
+    method, step, probabilities = trained.method, trained.step, None
+    is_detailed = has_details(cell.contender.entry)
+    if is_detailed and (method.gives_probabilities or not method.decides_alone):
         own = method.estimates_for(X, objective, rows)
         estimates = step.corrected(own)
         probabilities = estimates.probabilities
@@ -48,13 +57,27 @@ def details_of(cell: Cell, trained: Trained, X: Features) -> dict[str, Any]:
         elif len(objective.actions) <= _MOST_ACTIONS and not step.limits.max_miss:
             details["shares"] = SHARES
             details["capacity"] = _capacity_curves(step, estimates, objective.action_costs(rows))
-    if cell.trial.protocol.importance:
+    if is_detailed and cell.trial.protocol.importance:
         details["importance"] = _importance(cell, trained, objective)
-    return details
+
+    if hasattr(method.model, "predict_chances"):
+        chances = np.zeros((len(rows), len(objective.actions)))
+        chances[:, step.costs.method_actions[method.model.actions_]] = method.model.predict_chances(
+            X
+        )
+        return metrics_of_chances(chances, objective, rows), details
+    if method.kind == "constant":
+        probabilities = np.tile(method.class_shares, (len(rows), 1))
+    elif probabilities is None and hasattr(method.model, "predict_proba"):
+        probabilities = method.probabilities(X)
+    if probabilities is None:
+        return {}, details
+    return metrics_of_probabilities(probabilities, objective, rows, step.limits), details
 
 
 def calibration(probabilities: Floats, y: Ints, sizes: Floats | None) -> dict[str, Any]:
     """With two classes both are of the second, and otherwise of all classes together."""
+    brier = brier_score(probabilities, y, sizes)
     happened = 1.0 * (y[:, None] == np.arange(probabilities.shape[1]))
     if probabilities.shape[1] == 2:
         probabilities, happened = probabilities[:, 1:], happened[:, 1:]
@@ -66,7 +89,7 @@ def calibration(probabilities: Floats, y: Ints, sizes: Floats | None) -> dict[st
         each * happened.ravel(),
     )
     return {
-        "brier": float(np.average(((probabilities - happened) ** 2).sum(axis=1), weights=sizes)),
+        "brier": brier,
         "reliability": [np.bincount(bins, one, len(_EDGES) + 1).tolist() for one in amounts],
     }
 

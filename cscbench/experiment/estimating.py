@@ -88,6 +88,13 @@ class FittedMethod:
             return False
         return not (self.kind == "constant" and limits.class_shares)
 
+    @property
+    def class_shares(self) -> Floats:
+        """Those that are given for new rows, or else those of the training rows."""
+        if self.step.limits.class_shares:
+            return np.array(self.step.limits.shares_of(self.step.costs.classes))
+        return np.array(self.step.training_shares)
+
     def decide(
         self,
         X: Features,
@@ -126,10 +133,7 @@ class FittedMethod:
     def estimates(self, X: Features, matrices: Floats | None, weights: Floats | None) -> Estimates:
         step = self.step
         if self.kind == "constant" and not self.has_new_costs:
-            shares = step.training_shares
-            if step.limits.class_shares:
-                shares = step.limits.shares_of(step.costs.classes)
-            return Estimates(np.tile(np.array(shares) @ step.mean_costs, (X.shape[0], 1)))
+            return Estimates(np.tile(self.class_shares @ step.mean_costs, (X.shape[0], 1)))
         if self.kind == "cost-blind" and not self.has_new_costs:
             return Estimates(self._blind_costs(X))
 

@@ -16,7 +16,7 @@ from cscbench.costs.predictions import KIND_OF_TASK, KINDS, Kind
 from cscbench.errors import Unsuitable
 from cscbench.experiment import INCUMBENT, POLICY, policy
 from cscbench.experiment.cell import Cell, Outcome
-from cscbench.experiment.details import details_of
+from cscbench.experiment.details import measures_of
 from cscbench.experiment.training import Trained, collected_warnings, train
 from cscbench.experiment.tuning import decides_by_marginals
 from cscbench.learners.borrowed import import_originals
@@ -82,6 +82,7 @@ def _train_and_test(cell: Cell) -> Outcome:
     predicted = time.process_time()
 
     outcome = scored(objective, rows, by_kind)
+    metrics, details = measures_of(cell, trained, X)
     chosen = {"learner": trained.learner} if cell.contender.stand_in else {}
     return replace(
         outcome,
@@ -89,9 +90,9 @@ def _train_and_test(cell: Cell) -> Outcome:
         fit_seconds=fitted - started,
         predict_seconds=predicted - fitted,
         params=chosen | trained.params,
-        metrics=outcome.metrics | _own_metrics(cell, trained.model, X),
+        metrics=outcome.metrics | metrics | _own_metrics(cell, trained.model, X),
         curve=[point | {"params": chosen | point["params"]} for point in trained.curve],
-        details=details_of(cell, trained, X),
+        details=details,
     )
 
 

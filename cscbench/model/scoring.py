@@ -13,6 +13,7 @@ from scipy import sparse
 from cscbench.arrays import Array, Floats
 from cscbench.costs.limits import Limits
 from cscbench.costs.objective import Objective
+from cscbench.costs.probability_scores import metrics_of_probabilities
 from cscbench.data.dataset import Dataset
 from cscbench.data.labelled_rows import LabelledRows
 from cscbench.data.new_rows import NewRows
@@ -263,6 +264,10 @@ class ScoredTable:
             of_classes = np.zeros((len(data), len(data.classes)))
             of_classes[:, [data.classes.index(name) for name in card.classes]] = probabilities
             details |= calibration(of_classes, data.y, None)
+            if outcome.status == "ok":
+                rows = np.arange(len(data))
+                found = metrics_of_probabilities(of_classes, self._objective, rows, one.limits)
+                outcome = replace(outcome, metrics=outcome.metrics | found)
         return replace(
             outcome, predict_seconds=one.seconds, params=dict(card.params), details=details
         )

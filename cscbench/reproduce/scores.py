@@ -21,7 +21,8 @@ ORACLE = "oracle_cost"  # on the rows of `constant`, where savings or gaps are w
 _IDENTITY = ["dataset", "cost", "algo", "learner", "split"]
 _ALWAYS = ["test_cost", "error", "fit_seconds"]
 _OPTIONAL = [n for n in dict.fromkeys([*STANDARD, *METRICS]) if column_of(n) == n != "error"]
-_OPTIONAL = [*(name for name in _OPTIONAL if name not in RELATIVE), *map(column_of, POOLED), ORACLE]
+_OPTIONAL = [name for name in _OPTIONAL if name not in RELATIVE]
+_OPTIONAL += [*map(column_of, ("expected-cost", *POOLED)), ORACLE]
 _LAST = ["params", "key"]
 
 
