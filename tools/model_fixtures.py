@@ -45,6 +45,7 @@ _WORDS = _SPARSE | {"data": "synthetic-words.csv", "cost": "zero-one"}
 VARIANTS: dict[str, dict[str, Any]] = {
     "multiclass-abod.libsvm": {"learner": "libsvm"},
     "multiclass-abod.gbdt": {"learner": "gbdt"},
+    "multiclass-abod.gbdt-native": _WORDS | {"learner": "gbdt", "data": "synthetic-depots.csv"},
     "multiclass-abod.plugin": {"learner": "./learner.py:Bayes"},
     "multiclass-abod.limits": {"cost": "decisions.yaml", "capacity": "check=0.3"},
     "multiclass-abod.forest": {"learner": "forest"},

@@ -12,6 +12,7 @@ from cscbench.data.dataset import Dataset
 from cscbench.data.table import CODED, Column
 from cscbench.data.wide_categories import (
     MOST_DENSE_LEVELS,
+    MOST_NATIVE_LEVELS,
     has_wide_category,
     indicators,
     learn_shares,
@@ -42,19 +43,29 @@ class FeatureEncoder:
     of the words in the training rows. A category with many levels adds sparse indicators or, if
     the classes ``y`` are given, their shares in each level.
 
+    The ``native`` form is for trees that split categories and missing values themselves. A missing
+    value stays NaN. A category with few levels stays one column, of the numbers 0, 1, 2 and so on,
+    in which an unseen level is NaN too. A last column has the training rows' ``order``.
+
     >>> columns = [Column("mass", "numeric"), Column("ripe", "nominal", ("no", "yes"))]
     >>> FeatureEncoder(columns).fit_transform(np.array([[2, 0], [np.nan, 1], [6, 1]]))
     array([[-1., -1.],
            [ 0.,  1.],
            [ 1.,  1.]])
+    >>> FeatureEncoder(columns, native=True).fit_transform(np.array([[2, 0], [np.nan, 1], [6, 1]]))
+    array([[-1.,  0.,  0.],
+           [nan,  1.,  0.],
+           [ 1.,  1.,  0.]])
     """
 
     vocabularies: Sequence[tuple[int, Array, Floats]] = ()  # a column, its words and their weights
     wide: Sequence[tuple[int, Ints, Floats | None]] = ()  # a column, its levels and their shares
 
-    def __init__(self, columns: Sequence[Column], keep_sparse: bool = False):
+    def __init__(self, columns: Sequence[Column], keep_sparse: bool = False, native: bool = False):
         self.columns = tuple(columns)
-        self.keep_sparse = keep_sparse
+        self.keep_sparse = keep_sparse and not native
+        self.native = native
+        self.categories: list[tuple[int, Ints]] = []  # of the native form: a column and its levels
         self.knows_scripts = True  # which rule splits text into words
 
     def fit(self, X: Features) -> Self:
@@ -67,7 +78,7 @@ class FeatureEncoder:
         shares = sum(table.shape[1] for *_, table in self.wide if table is not None)
         marks = sum(len(levels) for _, levels, table in self.wide if table is None)
         words = sum(len(weights) for *_, weights in self.vocabularies)
-        return len(self._source) + shares + (0 if self.keep_sparse else marks + words)
+        return len(self._source) + shares + (0 if self.keep_sparse else marks + words) + self.native
 
     @property
     def sources(self) -> Ints:
@@ -77,7 +88,8 @@ class FeatureEncoder:
             for position, levels, table in self.wide
         ]
         words = [np.full(len(weights), position) for position, _, weights in self.vocabularies]
-        return np.concatenate([self._source, *wide, *words])
+        order = np.zeros(int(self.native), np.intp)  # in new rows, it depends on none
+        return np.concatenate([self._source, *wide, *words, order])
 
     def ranges(self) -> tuple[Floats, Floats, Floats]:
         """The mean, the lowest and the highest value of each numeric column.
@@ -101,8 +113,14 @@ class FeatureEncoder:
         return self._finish(expanded, further, X, columns or self.columns)
 
     def fit_transform(
-        self, X: Features, y: Array | None = None, groups: Ints | None = None
+        self,
+        X: Features,
+        y: Array | None = None,
+        groups: Ints | None = None,
+        order: Floats | None = None,
     ) -> Features:
+        """A learner that holds rows out takes those that are last in ``order``, and keeps ties
+        together. As a column, it stays with the rows through any fold, sample or subproblem."""
         expanded = self._fit(X)
         further = [indicators(X, position, levels) for position, levels, _ in self.wide]
         if y is not None and further:
@@ -110,16 +128,24 @@ class FeatureEncoder:
             by_level, by_row = zip(*shares, strict=True)
             pairs = zip(self.wide, by_level, strict=True)
             self.wide, further = [(p, levels, own) for (p, levels, _), own in pairs], [*by_row]
-        return self._finish(expanded, further, X, self.columns)
+        return self._finish(expanded, further, X, self.columns, order)
 
     def _finish(
-        self, expanded: Features, further: list[Features], X: Features, columns: Sequence[Column]
+        self,
+        expanded: Features,
+        further: list[Features],
+        X: Features,
+        columns: Sequence[Column],
+        order: Floats | None = None,
     ) -> Features:
         encoded: Features = (self._scale_sparse if self._sparse else self._scale_dense)(expanded)
         further += [
             weigh_words(X, p, columns[p], words, idf, self.knows_scripts)
             for p, words, idf in self.vocabularies
         ]
+        if self.native:
+            encoded = self._with_gaps_and_levels(encoded, X)
+            further.append(np.zeros((X.shape[0], 1)) if order is None else order[:, None])
         if further and any(map(sparse.issparse, parts := [encoded, *further])):
             encoded = sparse.hstack([*map(sparse.csr_array, parts)], format="csr")
         elif further:
@@ -133,6 +159,16 @@ class FeatureEncoder:
         encoded.sort_indices()
         encoded.indices = encoded.indices.astype(np.int32)
         encoded.indptr = encoded.indptr.astype(np.int32)
+        return encoded
+
+    def _with_gaps_and_levels(self, encoded: Features, X: Features) -> Floats:
+        _check_fits_in_memory(*X.shape)
+        encoded = encoded.toarray() if sparse.issparse(encoded) else encoded
+        X = X.toarray() if sparse.issparse(X) else X
+        encoded[np.isnan(X)] = np.nan
+        for position, levels in self.categories:
+            places = np.searchsorted(levels, X[:, position]).clip(max=len(levels) - 1)
+            encoded[:, position] = np.where(levels[places] == X[:, position], places, np.nan)
         return encoded
 
     def _fit(self, X: Features) -> Features:
@@ -158,14 +194,17 @@ class FeatureEncoder:
     def _plan_indicators(self, X: Features) -> None:
         """For each output column: the input that it comes from, and the level that it marks."""
         coded = [i for i, column in enumerate(self.columns) if column.type in CODED]
-        self.wide = ()
+        self.wide, self.categories = (), []
         marked: dict[int, Sequence[int]] = {}
         for position, counts in zip(coded, level_counts(X, coded), strict=True):
             seen = np.flatnonzero(counts)
             if self.columns[position].type == "words":
                 marked[position] = [_NEVER]
-            elif len(seen) > MOST_DENSE_LEVELS:
+            elif len(seen) > (MOST_NATIVE_LEVELS if self.native else MOST_DENSE_LEVELS):
                 marked[position], self.wide = [_NEVER], [*self.wide, (position, seen, None)]
+            elif self.native and len(seen):
+                marked[position] = [_NEVER]
+                self.categories.append((position, seen))
             elif len(seen) > 1:
                 self._fill[position] = counts.argmax()
                 marked[position] = list(seen if len(seen) > 2 else seen[1:])

@@ -10,6 +10,7 @@ from cscbench.data.dataset import Dataset
 from cscbench.data.table import CODED, Column
 
 MOST_DENSE_LEVELS = 100
+MOST_NATIVE_LEVELS = 32  # with more, some set of levels always fits the noise
 _FOLDS = 5
 _PRIOR_ROWS = 5  # a level's shares start from those of all rows, counted as so many
 _MOST_CLASSES = 100  # the commonest
@@ -34,6 +35,23 @@ def related_rows(dataset: Dataset, rows: Ints) -> Ints | None:
         times = dataset.times[rows]
         return np.searchsorted(np.sort(times), times) * _FOLDS // len(rows)
     return None if dataset.groups is None else dataset.groups[rows]
+
+
+def holdout_order(dataset: Dataset, rows: Ints) -> Floats:
+    """The last rows in this order can stand for new ones. It is by time, or else random.
+
+    The rows of a group tie, and so do copies.
+    """
+    if dataset.times is None:
+        units = np.arange(len(rows)) if dataset.groups is None else dataset.groups[rows]
+        units = by_first_appearance(units)
+        return np.random.default_rng(1).permutation(units.max() + 1)[units].astype(float)
+    if dataset.copies is None:
+        return dataset.times[rows]
+    originals = by_first_appearance(dataset.copies[rows])
+    first_times = np.full(originals.max() + 1, np.inf)
+    np.minimum.at(first_times, originals, dataset.times[rows])
+    return first_times[originals]
 
 
 def learn_shares(marks: Features, y: Array, groups: Ints | None = None) -> tuple[Floats, Floats]:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from sklearn.utils import get_tags
 
 from cscbench.arrays import Array, Estimator, Features, Ints
 from cscbench.costs.class_shares import fit_calibration
@@ -16,11 +15,11 @@ from cscbench.costs.limits import Limits
 from cscbench.costs.objective import MulticlassObjective
 from cscbench.data.dataset import Dataset
 from cscbench.data.encoding import FeatureEncoder
-from cscbench.data.wide_categories import has_wide_category, related_rows
 from cscbench.errors import Unsuitable
 from cscbench.experiment.cell import Trial
 from cscbench.experiment.contender import Contender
 from cscbench.experiment.estimating import FittedMethod, step_for
+from cscbench.experiment.features import encoded
 from cscbench.experiment.race import unless_beaten
 from cscbench.experiment.splits import held_out, inner_parts, with_share_of_rows
 from cscbench.experiment.sweeps import with_hidden_labels
@@ -89,8 +88,8 @@ def train(
 
     def searching(own: Contender) -> Search:
         shared = {**for_fitting.estimator_params(), "random_state": split.training_seed}
-        encoder, X = _encoded(dataset, rows, own, own.make(**shared))
-        return Search(trial, own, for_fitting, step, encoder, X, shared, progress)
+        encoder, X, layout = encoded(dataset, rows, own)
+        return Search(trial, own, for_fitting, step, encoder, X, shared | layout, progress)
 
     with counting("fit", may_end_early=True, also=on_progress) as count:
         progress = Progress(count)
@@ -159,17 +158,6 @@ def _settled_on(objective: Any, rows: Ints) -> Any:
 
 def _groups(dataset: Dataset, rows: Ints) -> Ints | None:
     return None if dataset.groups is None else dataset.groups[rows]
-
-
-def _encoded(
-    dataset: Dataset, rows: Ints, contender: Contender, candidate: Estimator
-) -> tuple[FeatureEncoder, Features]:
-    family, is_wide = contender.family, has_wide_category(dataset.columns)
-    takes_sparse = (dataset.is_sparse or is_wide) and get_tags(candidate).input_tags.sparse
-    as_indicators = is_wide and takes_sparse and family is not None and family.takes_indicators
-    encoder = FeatureEncoder(dataset.columns, takes_sparse and (dataset.is_sparse or as_indicators))
-    y = None if as_indicators else dataset.y[rows]
-    return encoder, encoder.fit_transform(dataset.features[rows], y, related_rows(dataset, rows))
 
 
 def _from_folds(method: FittedMethod, search: Search, setting: Setting) -> DecisionStep:

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from cscbench.arrays import Estimator
 from cscbench.errors import Unsuitable, unknown_name
-from cscbench.learners import svm, trees
+from cscbench.learners import boosting, svm, trees
 from cscbench.learners.binned_bayes import BinnedBayes
-from cscbench.learners.boosting import BoostingClassifier, BoostingRegressor
 from cscbench.learners.forest import (
     ForestClassifier,
     ForestRegressor,
@@ -22,6 +21,10 @@ from cscbench.learners.naive_bayes import NaiveBayes
 from cscbench.learners.neighbours import Neighbours
 from cscbench.learners.nystroem import NystroemClassifier, NystroemRegressor
 from cscbench.learners.roles import Role, in_role
+
+# The features that a learner takes: dense numbers with no gaps; those, but sparse indicators for a
+# category with many levels; or categories and missing values as they are.
+Form = Literal["numbers", "indicators", "native"]
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Family:
     grid: Mapping[str, tuple[Any, ...]]  # simplest model first: the first of tied values wins
     warm_up: Callable[[], None] | None = None  # one-off work to keep out of recorded times
     revision: int | str = 1  # raise it when a change can alter a score
-    takes_indicators: bool = False  # it learns well from thousands of sparse ones
+    form: Form = "numbers"
     ladder: Ladder | None = None  # without one, every search is the full one
     stand_in: str | None = None  # the family that may replace it on many rows, unless it is named
 
@@ -65,7 +68,6 @@ class Family:
 _SVM_GRID = {"C": tuple(2.0**power for power in range(-7, 14, 2))}
 _SVM_LADDER = Ladder("C", (2.0**-11, 2.0**-9), (2.0**15, 2.0**17))
 _TENFOLD = Ladder("C", (1e-4, 1e-3), (1e3, 1e4, 1e5))
-_BOOSTING = {"min_samples_leaf": 5, "early_stopping": False}
 
 FAMILIES = {
     family.name: family
@@ -77,7 +79,7 @@ FAMILIES = {
             svm.KernelSVR,
             _SVM_GRID,
             warm_up=svm.warm_up,
-            takes_indicators=True,
+            form="indicators",
             ladder=_SVM_LADDER,
             stand_in="nystroem",
         ),
@@ -87,7 +89,7 @@ FAMILIES = {
             LibSVC,
             LibSVR,
             _SVM_GRID,
-            takes_indicators=True,
+            form="indicators",
             ladder=_SVM_LADDER,
         ),
         Family(
@@ -104,7 +106,7 @@ FAMILIES = {
             Logistic,
             LeastSquares,
             {"C": (0.01, 0.1, 1.0, 10.0, 100.0)},
-            takes_indicators=True,
+            form="indicators",
             ladder=_TENFOLD,
         ),
         Family(
@@ -113,7 +115,7 @@ FAMILIES = {
             RidgeClassifier,
             RidgeRegressor,
             {"alpha": (100.0, 10.0, 1.0, 0.1, 0.01)},
-            takes_indicators=True,
+            form="indicators",
             ladder=Ladder("alpha", (1e4, 1e3), (1e-3, 1e-4, 1e-5)),
         ),
         Family(
@@ -137,7 +139,7 @@ FAMILIES = {
             Neighbours,
             None,
             {"n_neighbors": (None,)},
-            takes_indicators=True,
+            form="indicators",
         ),
         Family(
             "cart",
@@ -158,11 +160,13 @@ FAMILIES = {
         ),
         Family(
             "gbdt",
-            "histogram gradient boosting with 100 rounds",
-            partial(BoostingClassifier, **_BOOSTING),
-            partial(BoostingRegressor, **_BOOSTING),
-            {"max_leaf_nodes": (4, 31)},
+            "histogram gradient boosting, with native categories and early stopping",
+            partial(boosting.BoostingClassifier, **boosting.DEFAULTS),
+            partial(boosting.BoostingRegressor, **boosting.DEFAULTS),
+            {},
             warm_up=trees.warm_up,
+            revision=2,
+            form="native",
         ),
     ]
 }

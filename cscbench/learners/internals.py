@@ -15,6 +15,11 @@ def boosted_nodes(boosting: Estimator) -> list[list[Array]]:
     return [[tree.nodes for tree in trees] for trees in boosting._predictors]
 
 
+def boosted_level_sets(boosting: Estimator) -> list[list[Array]]:
+    """For each round and each output, the 256 bits of the levels that go left at each split."""
+    return [[tree.raw_left_cat_bitsets for tree in trees] for trees in boosting._predictors]
+
+
 def sigmoids(calibrated: Estimator) -> tuple[Estimator, Floats, Floats]:
     """Of a ``CalibratedClassifierCV`` with one model: that model, and each a and b of Platt's."""
     [only] = calibrated.calibrated_classifiers_

@@ -22,7 +22,7 @@ class Tree(NamedTuple):
     """A row goes left if its value is at most the threshold, and gets the amounts of its leaf."""
 
     columns: Ints  # this and the next four have an entry for each node
-    thresholds: Floats
+    thresholds: Floats  # NaN where a category is split by its levels
     left: Ints  # at most 0 for a leaf
     right: Ints
     gap_goes_left: Array
@@ -70,6 +70,8 @@ class Trees:
     """The sum of the trees' amounts for each output. Rows are compared in ``precision``.
 
     With a ``table``, an output is one of its rows, and an amount is the weight of that row.
+    ``left_levels`` has a row for each split of a category, in the order of the nodes. It says
+    which of the levels 0, 1, 2 and so on go left. Any other value goes the way of a gap.
     """
 
     def __init__(
@@ -78,6 +80,7 @@ class Trees:
         width: int,
         table: Floats | None = None,
         precision: type = np.float32,
+        left_levels: Array | None = None,
     ) -> None:
         sizes = [len(tree.left) for tree in trees]
         self.roots, self.width, self.table = np.cumsum([0, *sizes[:-1]]), width, table
@@ -94,6 +97,7 @@ class Trees:
         owners = whole.leaves + self.roots.repeat([len(tree.leaves) for tree in trees])
         self.counts = np.bincount(owners, minlength=len(places)).astype(np.uint32)
         self.outputs, self.amounts = whole.outputs.astype(np.uint32), whole.amounts
+        self.left_levels = np.zeros((0, 0), bool) if left_levels is None else left_levels
 
     def compact(self) -> Self:
         """Replace the weights by their result, where that takes less room."""
@@ -124,12 +128,20 @@ class Trees:
         per_leaf = 2 * len(self.amounts) / len(columns) * (self.width if len(table) else 1)
         walk = _walk_for(len(X) * len(self.roots) * (_USUAL_DEPTH + per_leaf))
         splits = self.roots, columns, self.thresholds, self.gap_goes_left, self.steps
+        levels = self._level_rows, np.ascontiguousarray(self.left_levels)
         X = np.ascontiguousarray(X, self.thresholds.dtype)
-        walk(X, *splits, self._starts, self.outputs, self.amounts, table, totals)
+        walk(X, *splits, *levels, self._starts, self.outputs, self.amounts, table, totals)
 
     @cached_property
     def _starts(self) -> Ints:
         return _starts_of(self.counts)
+
+    @cached_property
+    def _level_rows(self) -> Ints:
+        """For each node that splits a category, its row of ``left_levels``."""
+        if not len(self.left_levels):
+            return np.zeros(0, np.int64)
+        return np.isnan(self.thresholds).cumsum(dtype=np.int64) - 1
 
     @cached_property
     def _last_column(self) -> int:
@@ -146,6 +158,8 @@ class Trees:
             and self.outputs.shape == self.amounts.shape == (self.counts.sum(),)
             and all(one.dtype == np.uint32 for one in unsigned)
             and (self.roots.ndim, self.roots.dtype) == (1, np.int64)
+            and (self.left_levels.ndim, self.left_levels.dtype) == (2, bool)
+            and len(self.left_levels) == np.isnan(self.thresholds).sum()
             and 0 < self.width <= _WIDEST
             and (table is None or (table.shape[1:] == (self.width,) and len(table)))
             and ((self.roots >= 0) & (self.roots < n_nodes)).all()
@@ -196,6 +210,8 @@ def _add_up(
     thresholds: Array,
     gap_goes_left: Array,
     steps: Ints,
+    level_rows: Ints,
+    left_levels: Array,
     starts: Ints,
     outputs: Ints,
     amounts: Floats,
@@ -214,10 +230,12 @@ def _add_up(
                     moved = False
                     for row in range(count):
                         node = nodes[row]
-                        value = X[first + row, columns[node]]
-                        goes_right = value > thresholds[node]
-                        if value != value:
+                        value, threshold = X[first + row, columns[node]], thresholds[node]
+                        goes_right = value > threshold
+                        if value != value or threshold != threshold:
                             goes_right = not gap_goes_left[node]
+                            if 0 <= value < left_levels.shape[1] and value == int(value):
+                                goes_right = not left_levels[level_rows[node], int(value)]
                         step = steps[node, 1 if goes_right else 0]
                         nodes[row] = node + step
                         moved |= step > 0

@@ -42,6 +42,8 @@ class Method(BaseEstimator):
     # False if the learner is given other targets than the user's classes, such as two groups.
     learner_sees_classes: ClassVar[bool] = True
     takes_frozen: ClassVar[bool] = False
+    # True if it computes on the features itself, and so needs plain numbers whatever the learner.
+    reads_features: ClassVar[bool] = False
 
     estimator: Estimator
     random_state: Any
@@ -127,7 +129,7 @@ class Method(BaseEstimator):
         else:
             accepts = get_tags(learner).input_tags
             tags.input_tags.sparse = accepts.sparse
-            tags.input_tags.allow_nan = accepts.allow_nan
+            tags.input_tags.allow_nan = accepts.allow_nan and not self.reads_features
         return tags
 
 

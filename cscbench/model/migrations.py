@@ -26,7 +26,10 @@ from cscbench.model.model import Model
 from cscbench.model.tags import State
 
 # For a tag and a version, the step from its state to that of the next version.
-UPGRADES: dict[tuple[str, int], Callable[[State], State]] = {}
+UPGRADES: dict[tuple[str, int], Callable[[State], State]] = {
+    ("encoder", 1): lambda state: state | {"native": False, "categories": []},
+    ("trees", 1): lambda state: state | {"left_levels": np.zeros((0, 0), bool)},
+}
 
 
 class TooNew(InputError):

@@ -119,8 +119,9 @@ _EXCEPTIONS: dict[str, dict[str, Any]] = {
         "unsaved": ("formula", "is_score"),
         "maker": "cscbench.costs.criteria:as_criterion",
     },
-    "encoder": {"unsaved": ("columns",)},  # the manifest has them
+    "encoder": {"version": 2, "unsaved": ("columns",)},  # the manifest has them
     "multiclass-metacost": {"unsaved": ("relabelled_",)},
+    "trees": {"version": 2},
 }
 PARTS |= {tag: replace(PARTS[tag], **changes) for tag, changes in _EXCEPTIONS.items()}
 # The attribute that has training rows, if the part is fitted.

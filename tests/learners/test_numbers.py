@@ -121,7 +121,10 @@ def test_scikit_learn_still_has_the_private_attributes_that_we_read():
         assert internals.boosted_start(boosting) == pytest.approx([NUMBERS[:, 0].mean()])
         [[nodes], _] = internals.boosted_nodes(boosting)
         fields = {"is_leaf", "left", "right", "feature_idx", "num_threshold", "value"}
-        assert fields | {"missing_go_to_left"} <= set(nodes.dtype.names)
+        assert fields | {"missing_go_to_left", "is_categorical", "bitset_idx"} <= set(
+            nodes.dtype.names
+        )
+        assert internals.boosted_level_sets(boosting)[0][0].shape == (0, 8)
         model, slopes, offsets = internals.sigmoids(calibrated)
         assert isinstance(model, SVC)
         assert slopes.shape == offsets.shape == (4,)

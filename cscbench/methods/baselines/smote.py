@@ -1,6 +1,7 @@
 """Synthetic minority over-sampling (Chawla et al. 2002), by imbalanced-learn."""
 
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 from imblearn import over_sampling
@@ -34,6 +35,8 @@ class SMOTE(Plain):
     >>> SMOTE().fit([[k] for k in range(12)], [0] * 10 + [1] * 2).predict([[10]])
     array([1])
     """
+
+    reads_features: ClassVar[bool] = True
 
     k_neighbors: int = 5
 

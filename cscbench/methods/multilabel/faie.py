@@ -5,7 +5,7 @@ is how well the codes recover the labels, and the second how well ridge predicts
 codes are the top eigenvectors, and their decoder is C'Y.
 """
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -39,6 +39,8 @@ class FaIE(LinearEmbedding):
     >>> FaIE(n_components=2).fit([[0], [9]], [[1, 1, 0], [0, 1, 1]]).predict([[8]])
     array([[0, 1, 1]])
     """
+
+    reads_features: ClassVar[bool] = True
 
     alpha: float = 10.0
 

@@ -5,7 +5,7 @@ PLST takes the V that minimises the encoding error ||Z - Z V V'||^2: the top eig
 CPLST adds ridge's error in predicting the codes, and takes the top eigenvectors of Z'HZ.
 """
 
-from typing import Any
+from typing import Any, ClassVar
 
 from cscbench.arrays import Estimator, Features, Floats
 from cscbench.learners.declaration import estimator_class
@@ -69,6 +69,8 @@ class CPLST(PLST):
     >>> CPLST().fit([[0], [9]] * 9, [[1, 0], [0, 1]] * 9).predict([[8]])
     array([[0, 1]])
     """
+
+    reads_features: ClassVar[bool] = True
 
     def _scatter(self, learner: Estimator, X: Features, centred: Floats) -> Floats:
         explained = hat_factor(learner, X).T @ centred
