@@ -91,7 +91,7 @@ def train(
         encoder, X, layout = encoded(dataset, rows, own)
         return Search(trial, own, for_fitting, step, encoder, X, shared | layout, progress)
 
-    with counting("fit", may_end_early=True, also=on_progress) as count:
+    with counting("fit", may_end_early=contender.ladder is not None, also=on_progress) as count:
         progress = Progress(count)
         if contender.stand_in is None:
             return _trained(searching(contender), held, with_prices)
