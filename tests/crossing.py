@@ -27,6 +27,7 @@ class Study:
     costs: dict
     options: dict = field(default_factory=dict)  # those that run and fit share
     protocol: dict = field(default_factory=dict)  # those that only run takes
+    beside: dict = field(default_factory=dict)  # those of run that change no method's decisions
     limits: dict = field(default_factory=dict)
     uses: dict = field(default_factory=dict)  # by action, as the costs are
     weights: pd.Series | None = None
@@ -292,6 +293,16 @@ def estimated_costs(study):
 @feature()
 def explanations(study):
     study.n_reasons = 2
+
+
+@feature()
+def segments(study):
+    study.beside["by"] = [name for name in ("z", "channel", "shop", "day") if name in study.rows]
+
+
+@feature()
+def incumbent(study):
+    study.beside["incumbent"] = "z"
 
 
 # Forms of the data. Only ARFF can give a row a weight.

@@ -86,6 +86,8 @@ def check(study):
     the_exported_rows_are_the_users(study, run)
     the_split_keeps_groups_and_times_apart(study, run)
     the_score_is_what_the_decisions_cost(study, run)
+    if "by" in study.beside or study.protocol.get("repeats", 1) > 1:
+        the_segments_add_up_to_the_table(study, run)
     our_own_predictions_import_at_our_own_scores(study, run)
     a_limit_that_does_not_bind_changes_nothing(study, run)
     units_and_orders_change_nothing(study, run)
@@ -112,19 +114,26 @@ class Run:
         folder = Path(f"run-{next(self.numbers)}").resolve()
         folder.mkdir()
         self.store, algo = folder / "runs.sqlite", study.options["algo"]
-        options = study.options | study.protocol | study.limits
+        options = study.options | study.protocol | study.limits | study.beside
         with chdir(folder):
             rows, n_own = study.rows, len(study.rows) - study.n_test_rows
             if study.n_test_rows:
                 options["test_data"] = study.data(rows[n_own:], "test")
             options |= {"data": study.data(rows[:n_own], "payments"), "cost": study.cost()}
             cells = cscbench.run(**options, store=self.store, jobs=1, baselines=False)
-        for cell in cells.itertuples():
+        # One score may say too little to estimate the shares, or to keep a cap within a capacity.
+        is_weak = (cells["algo"] == "incumbent") & cells["message"].str.contains(
+            "cannot (?:tell|be)"
+        )
+        for cell in cells[~is_weak].itertuples():
             if cell.status == "skipped":
                 raise Skipped(cell.message)
             assert cell.status == "ok", cell.message
         self.cells = cells[cells["algo"] == algo].set_index("split")
-        self.predictions = cscbench.export(self.store, "predictions")
+        predictions = cscbench.export(self.store, "predictions")
+        self.predictions = predictions[predictions["algo"] == algo]
+        of_score = predictions.query("algo == 'incumbent' and split == 0")
+        self.of_score = of_score.set_index("row")["prediction"]
         first = self.predictions.query("split == 0")
         self.decisions = pd.Series(first["prediction"].to_numpy(), first["row"].to_numpy())
         self._rows = rows
@@ -184,14 +193,31 @@ def the_score_is_what_the_decisions_cost(study, run):
         paid *= study.weights[run.test.index].to_numpy()
     sizes = class_sizes(study, run)
     assert run.cells.loc[0, "test_cost"] == pytest.approx(np.average(paid, weights=sizes))
+    for decisions in filter(len, (run.decisions, run.of_score)):
+        keep_the_limits(study, run, decisions, sizes)
+
+
+def keep_the_limits(study, run, decisions, sizes):
     for action, share in study.limits.get("capacity", {}).items():
-        assert np.average(run.decisions == action, weights=sizes) <= as_share(share, run) + 1e-9
+        assert np.average(decisions == action, weights=sizes) <= as_share(share, run) + 1e-9
     if "budget" in study.limits:
         used = sum(
-            (run.decisions == action) * run.test.eval(f"0 * x + {use}")
+            (decisions == action) * run.test.eval(f"0 * x + {use}")
             for action, use in study.uses.items()
         )
         assert np.average(used, weights=sizes) <= study.limits["budget"] + 1e-12
+
+
+def the_segments_add_up_to_the_table(study, run):
+    found, algo = cscbench.segments(run.store), study.options["algo"]
+    assert set(found["by"]) >= set(study.beside.get("by", ()))
+    assert not (found["low"] > found["value"]).any()
+    assert not (found["high"] < found["value"]).any()
+    for _, own in found[found["algo"] == algo].groupby("by"):
+        totals = (own["value"] * own["share"]).groupby(own["measure"]).sum()
+        assert totals["cost"] == pytest.approx(run.cells["test_cost"].mean())
+        assert totals["action"] == pytest.approx(1)
+        assert own.drop_duplicates("segment")["rows"].sum() == run.predictions["row"].nunique()
 
 
 def as_share(capacity, run):
@@ -345,7 +371,8 @@ def by_estimator(study, run):
 
 def a_limit_that_does_not_bind_changes_nothing(study, run):
     slack = {next(iter(study.costs)): 0.99} | study.limits.get("capacity", {})
-    run.assert_decides(Run(study.but(limits=study.limits | {"capacity": slack})).decisions)
+    limits = study.limits | {"capacity": slack}
+    run.assert_decides(Run(study.but(limits=limits, beside={})).decisions)
 
 
 def units_and_orders_change_nothing(study, run):
@@ -359,6 +386,7 @@ def units_and_orders_change_nothing(study, run):
     )
     again = Run(restated)
     run.assert_decides(again.decisions)
+    assert again.of_score.tolist() == run.of_score.tolist()
     assert again.cells["test_cost"].tolist() == pytest.approx(list(run.cells["test_cost"] / 700))
 
 
@@ -366,4 +394,5 @@ def no_test_label_changes_a_decision(study, run):
     """A random split depends on the labels, so its test rows become a given test set."""
     wrong = run.test["status"].map(dict(zip(CLASSES, np.roll(CLASSES, 1).tolist(), strict=True)))
     changed = study.with_test_data(run.train, run.test.assign(status=wrong))
-    run.assert_decides(Run(changed).decisions)
+    run.assert_decides((again := Run(changed)).decisions)
+    assert again.of_score.tolist() == run.of_score.tolist()

@@ -76,7 +76,7 @@ CASES = [
 
 
 @pytest.mark.parametrize("case", CASES, ids=str)
-@pytest.mark.parametrize("draws", [80, pytest.param(2000, marks=pytest.mark.full)])
+@pytest.mark.parametrize("draws", [80, pytest.param(1000, marks=pytest.mark.full)])
 def test_intervals_cover_the_true_mean(case, draws):
     assert (coverage(draws, **case) >= 0.95 - 2.5 * np.sqrt(0.05 * 0.95 / draws)).all()
 

@@ -85,12 +85,14 @@ def test_a_backtest_shows_a_falling_rate_unasked():
     assert periods["value"].tolist() == pytest.approx(costs.tolist())
 
 
+@pytest.mark.full
 def test_a_steady_rate_is_not_said_to_move():
     run(loans(), time="month")
     assert "by period" in (table := cli("compare").stdout)
     assert "The share of" not in table
 
 
+@pytest.mark.full
 def test_a_segment_of_all_rows_claims_no_more_than_the_table():
     rows = loans().assign(everyone="all").drop(columns=["month", "channel"])
     rows[400:].to_csv("later.csv", index=False)
@@ -119,6 +121,7 @@ def test_many_values_become_few_segments():
     assert cut("numeric", [np.nan]) == cut("date", [np.nan]) == {"(missing)": 1}
 
 
+@pytest.mark.full
 def test_merge_keeps_the_segments_and_forget_removes_them():
     cells = run(loans(), drop="month", repeats=1, by="channel")
     cli("merge", "results/runs.sqlite", "--store", "all.sqlite")

@@ -55,6 +55,7 @@ def test_it_decides_nearly_as_the_true_chances_do_whatever_its_scale(form):
     assert (found == cheapest(rows["a"][found.index], lambda a: 1.5 * a)).mean() > 0.95
 
 
+@pytest.mark.full
 def test_it_learns_a_risk_at_both_ends_grades_and_what_a_missing_score_means():
     rows = loans(risk=lambda a: 1.5 * a**2 - 1.5)
     found = decisions(rows, "ends.sqlite")
@@ -105,6 +106,7 @@ def test_with_no_training_rows_no_row_learns_from_its_own_outcome(limits):
         assert declined(rows)[rows["outcome"] == "bad"].mean() >= 0.9
 
 
+@pytest.mark.full
 def test_the_table_and_the_report_say_how_much_needs_no_new_model():
     options = OPTIONS | {"algo": "abod", "learner": "logistic", "repeats": 3, "policy": "today"}
     before = cscbench.run(data=loans(), **options | {"incumbent": None})
