@@ -25,7 +25,7 @@ from cscbench.data.loading import load_dataset
 from cscbench.model import shapley
 from cscbench.model.background import N_ROWS
 
-RATIO, ERROR, MORE_ORDERS = 1.5, 0.1, 20
+ERROR, MORE_ORDERS = 0.1, 20
 ORDERS = shapley._orders
 
 
@@ -102,7 +102,7 @@ def main() -> int:
     ratio = seconds[0] / (peer := peer_seconds(data))
     print(f"The peer takes {peer:.1f} s on credit-g, so the ratio is {ratio:.2f}.\n")
     return max(
-        verdict(f"abod within {RATIO} times the peer's predictions", ratio <= RATIO),
+        verdict("abod quicker than the peer's predictions alone", ratio <= 1),
         verdict(f"the top reasons within {ERROR:.0%}", max(errors) <= ERROR),
     )
 

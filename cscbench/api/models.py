@@ -45,7 +45,7 @@ def fit(
     """Tune and train one method on all rows, and save the model if ``out`` is given.
 
     The options are the flags of ``cscbench fit``, written as for ``cscbench.run``.
-    ``on_progress(done, total)`` is told of the fits.
+    ``on_progress(done, total)`` is told how much of the work is done.
 
     >>> fit(algo="abod", data="credit-g", cost="german-credit", param={"C": 1})
     <Model: abod (logistic, C=1.0), fitted on 1,000 rows of credit-g under german-credit>

@@ -17,7 +17,7 @@ def fit(out: str, **options: Any) -> None:
     """Tune and train one method on all rows, and save it.
 
     Name one method, one data set and one cost. The model keeps the encoding, the classes and the
-    costs, for `cscbench predict`.
+    costs, for `cscbench predict`, and its cost on held-out rows, for `cscbench inspect model`.
     """
     from cscbench.api import models
     from cscbench.cli.progress import progress_of

@@ -18,17 +18,17 @@ from cscbench.experiment import INCUMBENT, POLICY, policy
 from cscbench.experiment.cell import Cell, Outcome
 from cscbench.experiment.details import measures_of
 from cscbench.experiment.training import Trained, collected_warnings, train
-from cscbench.experiment.tuning import decides_by_marginals
+from cscbench.experiment.tuning import OnProgress, decides_by_marginals, no_progress
 from cscbench.learners.borrowed import import_originals
 
 
-def evaluate(cell: Cell) -> Outcome:
+def evaluate(cell: Cell, on_progress: OnProgress = no_progress) -> Outcome:
     if cell.skip_reason:
         return Outcome("skipped", cell.skip_reason)
     # What a plug-in prints is no result, and stdout is for results.
     with collected_warnings() as messages, redirect_stdout(sys.stderr):
         try:
-            outcome = _train_and_test(cell)
+            outcome = _train_and_test(cell, on_progress)
         except Unsuitable as reason:
             return Outcome("skipped", str(reason))
         except (Exception, SystemExit) as error:
@@ -37,7 +37,7 @@ def evaluate(cell: Cell) -> Outcome:
     return replace(outcome, message="\n".join(messages))
 
 
-def _train_and_test(cell: Cell) -> Outcome:
+def _train_and_test(cell: Cell, on_progress: OnProgress) -> Outcome:
     trial, family = cell.trial, cell.contender.family
     objective, rows = trial.objective, trial.split.test
     assert objective is not None
@@ -66,7 +66,7 @@ def _train_and_test(cell: Cell) -> Outcome:
         family.warm_up()
 
     started = time.process_time()
-    trained = train(trial, cell.contender)
+    trained = train(trial, cell.contender, on_progress=on_progress)
     fitted = time.process_time()
     X = trained.encoder.transform(trial.problem.dataset.features[rows])
     own_kind = KIND_OF_TASK[trial.problem.dataset.task]

@@ -53,8 +53,11 @@ def _typical(column: Column, values: Floats) -> Floats:
     if column.type in CODED:
         typical[:count] = known[(places * len(known)).astype(int)]
         return typical
-    slices = np.array_split(known, int(np.clip(len(known) // _FEWEST_IN_SLICE, 1, count)))
+    n_slices = min(max(len(known) // _FEWEST_IN_SLICE, 1), count)
+    edges = np.arange(n_slices + 1) * len(known) // n_slices
+    sizes = np.diff(edges)
+    means = np.add.reduceat(known / sizes.repeat(sizes), edges[:-1])
     # Rounding must not move the mean of equal values: a formula may compare with it.
-    means = np.array([np.clip((one / len(one)).sum(), one[0], one[-1]) for one in slices])
+    means = means.clip(known[edges[:-1]], known[edges[1:] - 1])
     typical[:count] = means[(places * len(means)).astype(int)]
     return typical

@@ -217,7 +217,7 @@ def _usual_others(model: Model, inputs: Sequence[str]) -> Floats:
     places = {column.name: at for at, column in enumerate(background_columns(model.schema))}
     usual = np.ones((background.shape[0], len(inputs) + 1))
     for position, name in enumerate(inputs):
-        values = background[:, [places[name]]] if name in places else np.nan * usual[:, :1]
+        values: Features = background[:, [places[name]]] if name in places else np.nan * usual[:, 0]
         values = (values.toarray() if sparse.issparse(values) else values).ravel()
         known = np.sort(values[~np.isnan(values)])  # a formula takes no missing value
         middle = known[len(known) // 2] if len(known) else np.nan
@@ -237,8 +237,8 @@ def _against_runner_up(action: int, columns: Ints, base: Floats, by_action: Floa
     other = int(others[cheapest(costs[others])])
     effects = by_action[:, other] - by_action[:, action]
     order = np.lexsort([-np.abs(effects), effects < 0])
-    order = order[np.abs(effects[order]) > _ROUNDING * np.abs([base, costs]).max()]
-    margin = costs[other] - costs[action]
+    noise, margin = _ROUNDING * np.abs([base, costs]).max(), costs[other] - costs[action]
+    order, margin = order[np.abs(effects[order]) > noise], margin if abs(margin) > noise else 0.0
     return _Explanation(other, margin, base[other] - base[action], columns[order], effects[order])
 
 

@@ -33,11 +33,14 @@ from cscbench.options import DEFAULT_TEST_SIZE
 
 log = logging.getLogger("cscbench")
 
+_TESTING = 0.3  # about this share of the time goes to the fit that is tested
+
 
 def fit_model(experiment: Experiment, options: Mapping[str, Any], on_progress: OnProgress) -> Model:
     """``options`` are those that ``experiment`` was made from, for the record."""
     cell = _only_cell(_with_one_split(experiment))
-    held_out, why_untested = _tested(cell, experiment)
+    held_out, why_untested = _tested(cell, experiment, _as_part(on_progress, 0, _TESTING))
+    on_progress = _as_part(on_progress, _TESTING if held_out else 0, 1)
     dataset, trial = cell.trial.problem.dataset, cell.trial
     assert trial.objective is not None
     split = with_all_rows(trial.split, dataset, trial.protocol)
@@ -62,7 +65,13 @@ def fit_model(experiment: Experiment, options: Mapping[str, Any], on_progress: O
     return Model(card, schema, trained.encoder, trained.model, lowest, inputs, background)
 
 
-def _tested(cell: Cell, experiment: Experiment) -> tuple[HeldOut | None, str]:
+def _as_part(on_progress: OnProgress, start: float, end: float) -> OnProgress:
+    return lambda done, total: on_progress(start + (end - start) * done / total, 1)
+
+
+def _tested(
+    cell: Cell, experiment: Experiment, on_progress: OnProgress
+) -> tuple[HeldOut | None, str]:
     """Its cost on held-out rows, or else why there is none."""
     if experiment.test_size == 0:
         return None, "it was fitted with --test-size 0"
@@ -70,7 +79,7 @@ def _tested(cell: Cell, experiment: Experiment) -> tuple[HeldOut | None, str]:
         return None, "under a capacity in rows, it depends on the size of the batch"
     try:
         with threadpool_limits(1):
-            return held_out_cost(cell), ""
+            return held_out_cost(cell, on_progress), ""
     except Unsuitable as reason:
         return None, f"with rows held out for testing, {reason}"
 

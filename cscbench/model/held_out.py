@@ -9,16 +9,17 @@ from cscbench.costs.objective import MulticlassObjective, Objective
 from cscbench.errors import InputError, Unsuitable
 from cscbench.experiment.cell import Cell, Outcome, Trial
 from cscbench.experiment.evaluation import evaluate
+from cscbench.experiment.tuning import OnProgress
 from cscbench.model.model import HeldOut
 from cscbench.options import INNER_FOLDS
 
 _RESAMPLES = 200
 
 
-def held_out_cost(cell: Cell) -> HeldOut:
+def held_out_cost(cell: Cell, on_progress: OnProgress) -> HeldOut:
     """On the test rows of the cell's split. Raises ``Unsuitable`` if they cannot tell."""
     trial = cell.trial
-    outcome = evaluate(replace(cell, trial=_quickly_tuned(cell)))
+    outcome = evaluate(replace(cell, trial=_quickly_tuned(cell)), on_progress)
     if outcome.status != "ok":
         raise Unsuitable(outcome.message)
     assert outcome.losses is not None

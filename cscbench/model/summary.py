@@ -1,5 +1,6 @@
 """What ``cscbench inspect model`` tells, in values that JSON can hold."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from cscbench.model import storage
@@ -15,7 +16,7 @@ def summarise(model: Model) -> dict[str, Any]:
     return {
         "algo": card.algo,
         "learner": card.learner,
-        "params": {name: _plain(value) for name, value in card.params.items()},
+        "params": _plain(card.params),
         "fitted_at": card.fitted_at,
         "command": card.command,
         "data": card.dataset,
@@ -38,14 +39,15 @@ def _plain(value: Any) -> Any:
     """As a saved model has it. JSON has no infinity."""
     if isinstance(value, list | tuple):
         return [_plain(one) for one in value]
+    if isinstance(value, Mapping):
+        return {str(name): _plain(one) for name, one in value.items()}
     is_finite = isinstance(value, float) and abs(value) < float("inf")
     return value if is_finite or value is None or isinstance(value, int | str) else str(value)
 
 
 def _cost(card: Card) -> dict[str, Any]:
     if card.task == "multilabel":
-        settings = {name: _plain(value) for name, value in card.cost_definition.items()}
-        return {"name": card.cost, "settings": settings}
+        return {"name": card.cost, "settings": _plain(card.cost_definition)}
     costs = card.decision_step.costs
     formulas, uses = costs.formulas, costs.uses
     return {

@@ -224,7 +224,8 @@ def _what_it_holds(summary: Mapping[str, Any]) -> str:
 def _model_costs(summary: Mapping[str, Any]) -> Section:
     cost = summary["cost"]
     if "settings" in cost:
-        return Section("", [], [], [f"{key}: {value}" for key, value in cost["settings"].items()])
+        settings = [f"{k}: {value}" for k, value in cost["settings"].items() if k != "behaviour"]
+        return Section("", [], [], [*settings, "The cost of a score, such as F1, is 1 - score."])
     uses = {action: _as_typed(text) for action, text in (cost["uses"] or {}).items()}
     notes = [f"let {name} = {text}" for name, text in cost["let"].items()]
     notes += [f"Of a budget, {name!r} uses {use}." for name, use in uses.items() if use != "0"]

@@ -299,12 +299,12 @@ def test_the_background_follows_each_column_and_holds_no_row():
     )
 
 
-@pytest.mark.slow
+@pytest.mark.full
 @pytest.mark.parametrize("entry", [e for e in ENTRIES if not e.unavailable], ids=name_of)
 def test_each_method_with_expected_costs_is_explained_and_the_others_say_why_not(entry):
     [path] = [path for path in tagged_models() if path.stem == name_of(entry)]
-    model = stored_predictions(path)[0]
-    has_costs = not entry.cautious and "cost_" in stored_predictions(path)[1].partition("\n")[0]
+    model, stored = stored_predictions(path)
+    has_costs = not entry.cautious and "cost_" in stored.partition("\n")[0]
     model = replace(model, background=np.zeros((2, len(background_columns(model.schema)))))
     if has_costs:
         assert_adds_up(cscbench.predict(model, NEW_ROWS, explain=2))

@@ -49,7 +49,10 @@ def test_the_facts_in_words_and_as_json():
         assert fact in words
 
 
-@pytest.mark.parametrize(("learner", "holds"), [("neighbours", True), (GaussianNB(), None)])
+@pytest.mark.parametrize(
+    ("learner", "holds"),
+    [("neighbours", True), pytest.param(GaussianNB(), None, marks=pytest.mark.slow)],
+)
 def test_whether_it_holds_training_rows(learner, holds):
     model = cscbench.fit(algo="abod", learner=learner, data=loans(), cost=spec(), tune=False)
     assert cscbench.inspect_model(model)["holds_training_rows"] is holds
@@ -131,3 +134,11 @@ def test_a_cost_of_all_rows_together_has_an_error_too():
     found = expected(rows, "micro-f1", "br", labels="a,b", learner="logistic")
     # 200 answers, of which a quarter are wrong: F1 has an error of about 0.035.
     assert found["se"] == pytest.approx(0.035, rel=0.25)
+
+
+def test_progress_goes_on_through_both_fits():
+    shares = []
+    options = {"algo": "abod", "data": loans(), "cost": "zero-one", "grid": {"C": [0.1, 1]}}
+    cscbench.fit(**options, on_progress=lambda done, total: shares.append(done / total))
+    assert shares == sorted(shares)
+    assert len(shares) == (2 + 1) + (2 * 5 + 1)
