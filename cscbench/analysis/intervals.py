@@ -67,7 +67,7 @@ class Sample:
         if self.n_units < FEWEST_UNITS:
             return Interval(mean)
         deviations = self._weights * (values - mean)
-        by_row = np.bincount(self._rows, deviations)
+        by_row = _sums(self._rows, deviations)
         low = mean - self._reach(-by_row, mean - lowest, alpha)
         high = mean + self._reach(by_row, highest - mean, alpha)
         estimates, kind, n_splits = [], self._series["split_kind"], len(self._places)
@@ -76,7 +76,7 @@ class Sample:
             gaps[self._splits, self._rows] = deviations * gaps.size
             estimates.append(paired.over_rows(gaps, self._groups))
         elif n_splits >= paired.FEWEST_PERIODS and (is_difference or kind == RESAMPLED):
-            by_split = np.bincount(self._splits, deviations) * n_splits
+            by_split = _sums(self._splits, deviations) * n_splits
             estimates.append(over_own_splits(self._series, self._places, by_split))
         for estimate in estimates:
             below, above = estimate.interval(alpha)
@@ -88,7 +88,7 @@ class Sample:
         room = np.maximum(room, 0)
         if not (total := self._weights @ room**2):
             return 0.0
-        by_group = np.bincount(self._groups, by_row)
+        by_group = _sums(self._groups, by_row)
         n = self._effective_size(by_row, by_group) + 1
         # Large stakes count for more, as they do in the skew. The largest alone is too cautious.
         added = (self._weights @ room**3) / total / n
@@ -106,6 +106,10 @@ class Sample:
         if not (variance := by_group @ by_group):
             return float(fewest)
         return float(np.clip(most * (by_row @ by_row) / variance, fewest, most))
+
+
+def _sums(codes: Ints, values: Floats) -> Floats:
+    return np.bincount(codes, values).astype(float, copy=False)
 
 
 def _quantile(level: float, skew: float) -> float:

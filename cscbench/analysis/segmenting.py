@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from cscbench.arrays import Floats, Ints
+from cscbench.arrays import Array, Floats, Ints
 from cscbench.data.table import CODED, Column, in_natural_order, number_name
 
 MOST_SEGMENTS = 20
@@ -85,11 +85,11 @@ def _dates(seconds: Floats, counts: Ints) -> tuple[list[str], Ints]:
         codes, spans = pd.factorize(days.to_period(unit))
         if len(spans) <= MOST_SEGMENTS:
             return list(map(str, spans)), codes
-    names, bands = _bands(spans.year.to_numpy(float), np.bincount(codes, counts))  # type: ignore[attr-defined]
+    names, bands = _bands(spans.year.to_numpy(float), np.bincount(codes, counts))
     return names, bands[codes]
 
 
-def _bands(values: Floats, counts: Floats) -> tuple[list[str], Ints]:
+def _bands(values: Floats, counts: Array) -> tuple[list[str], Ints]:
     """About equal in size. Equal values stay together.
 
     >>> _bands(np.arange(4.0), np.array([7, 1, 1, 1]))
@@ -113,7 +113,7 @@ def _moments(seconds: Floats) -> list[str]:
     """As days, unless two fall on one."""
     moments = np.floor(seconds * 1000).astype("datetime64[ms]")
     for unit in ("D", "m", "s", "ms"):
-        texts = [text.replace("T", " ") for text in np.datetime_as_string(moments, unit)]  # type: ignore[call-overload]
+        texts = [text.replace("T", " ") for text in np.datetime_as_string(moments, unit)]
         if len(set(texts)) == len(texts):
             break
     return texts

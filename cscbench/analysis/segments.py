@@ -216,13 +216,16 @@ class _Block:
     def _method(
         self, series: Series, other: Series | None, segments: Segments
     ) -> Iterator[dict[str, Any]]:
-        tests, alpha, actions = self._tests(series), self._alpha, ()
+        tests, alpha, actions = self._tests(series), self._alpha, list[str]()
         definition = self._outputs.cost_definition(series["draw_id"])
+        unit = definition.get("unit", "")
+        if criterion := NAMED.get(series["headline"]):
+            unit = f"1 - {criterion.name}" if criterion.is_score else criterion.name
         if series["task"] == "multiclass":
             actions = definition.get("actions", self._data.classes)
         for about, own, sample in self._parts(tests, segments):
             costs = Measured(*(array[own] for array in tests.costs))
-            yield about | _row(COST, definition.get("unit", ""), sample.interval(costs, alpha))
+            yield about | _row(COST, unit, sample.interval(costs, alpha))
             for k, action in enumerate(actions):
                 taken = _shares(tests.choices[own] == k)
                 yield about | _row(ACTION, action, sample.interval(taken, alpha))

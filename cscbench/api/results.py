@@ -13,7 +13,7 @@ from cscbench.analysis.comparison import BEST, check_baseline, compare_cells
 from cscbench.analysis.confusions import Confusion, count_confusions, with_class_scores
 from cscbench.analysis.metrics import RECALL, needs_predictions
 from cscbench.analysis.paired import DEFAULT_TEST, check_test
-from cscbench.analysis.protocols import with_protocol_columns
+from cscbench.analysis.protocols import PERIODS, with_protocol_columns
 from cscbench.analysis.ranking import Ranking, rankings
 from cscbench.analysis.relative import relative_costs
 from cscbench.analysis.row_scores import on_one_test_set, row_scores
@@ -32,6 +32,7 @@ from cscbench.store.migrations import missing_label_scores, with_tags
 from cscbench.store.outputs import Outputs
 from cscbench.store.reading import (
     as_exported,
+    has_segment_columns,
     open_results,
     read_matrices,
     read_predictions,
@@ -125,11 +126,18 @@ def segments(
     check_test(DEFAULT_TEST, alpha)
     cells = chosen_cells(store, baseline, **filters)
     check_baseline(baseline, cells)
-    if not by and (cells.empty or store_of(cells) is None):
+    if not by and not _may_have_segments(cells):
         return pd.DataFrame(columns=SEGMENT_COLUMNS)
     with open_beside(cells) as (stored, outputs):
         stored = cells[["key", "warning"]].drop_duplicates("key").merge(stored)
         return segment_table(stored, outputs, as_list(by or ()), baseline, alpha)
+
+
+def _may_have_segments(cells: pd.DataFrame) -> bool:
+    """Most stores have none, and need not be read a second time."""
+    if cells.empty or (store := store_of(cells)) is None:
+        return False
+    return bool((cells["split_kind"] == PERIODS).any()) or has_segment_columns(store)
 
 
 def chosen_cells(

@@ -17,7 +17,7 @@ _LEGEND = (
 
 def check_sections(checks: pd.DataFrame) -> list[Section]:
     """One for each model and data set, from what ``cscbench.checks`` returns."""
-    sections = []
+    sections: list[Section] = []
     for (cost, _, dataset, model), own in checks.groupby([*BLOCK, "model"], sort=False):
         title = f"{model} on {dataset}"
         if checks["cost"].nunique() > 1:

@@ -37,7 +37,7 @@ def segment_sections(segments: pd.DataFrame, digits: int | None = None) -> Itera
         if len(classes := rows[rows["measure"] == CLASS]):
             yield _classes(classes, f"{subject}: class shares in %, with {level}.{setting}")
         if len(costs := rows[rows["measure"] == COST]):
-            unit = f" in {costs['name'].iloc[0]}" if costs["name"].iloc[0] else ""
+            unit = f" ({costs['name'].iloc[0]})" if costs["name"].iloc[0] else ""
             actions = ", and actions in %" if (rows["measure"] == ACTION).any() else ""
             title = f"{subject}: cost per case{unit}{actions}, with {level}.{setting}"
             yield _methods(rows[rows["measure"] != CLASS], title, digits)

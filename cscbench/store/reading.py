@@ -64,6 +64,11 @@ def open_results(
         yield _cell_frame(connection, keys), Outputs(connection)
 
 
+def has_segment_columns(store: str | Path) -> bool:
+    with open_store(store) as connection:
+        return connection.execute("SELECT 1 FROM segment_columns").fetchone() is not None
+
+
 def as_exported(cells: pd.DataFrame, more_metrics: Mapping[str, dict[str, float]]) -> pd.DataFrame:
     """The public columns, with one for each metric. ``more_metrics`` is by key."""
     scores = zip(cells["key"], cells["metrics"], strict=True)

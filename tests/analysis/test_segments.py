@@ -1,5 +1,7 @@
 """Segments and periods, through `run`, `compare` and the report. All data here is synthetic."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -69,6 +71,8 @@ def test_users_text_stays_text_in_every_format():
     assert r"=\textless{}b\textgreater{}\&\_\%" in cli("compare", "--format", "latex").stdout
     assert AWKWARD in {row["segment"] for row in cli_json("compare")["segments"]}
     assert f"'{AWKWARD}" in set(cli_csv("compare", "--by", "<i>", "--format", "csv")["segment"])
+    assert cli("plot", "segments", "--by", "<i>", "--out", "segments.svg").stdout == ""
+    assert "=&lt;b&gt;&amp;_%" in Path("segments.svg").read_text(encoding="utf-8")
     assert "mean" in cli_csv("compare", "--format", "csv")
 
 
@@ -102,6 +106,17 @@ def test_a_segment_of_all_rows_claims_no_more_than_the_table():
         [part] = cscbench.segments(cells).query("measure == 'difference'").itertuples()
         assert part.value == pytest.approx(whole["diff"])
         assert part.low <= whole["low"] + 1e-12 < whole["high"] <= part.high + 1e-12
+
+
+@pytest.mark.full
+def test_a_multilabel_score_is_named_and_a_pooled_one_has_no_segments():
+    rows = loans().drop(columns="month")
+    rows = rows.assign(outcome=1 * (rows["outcome"] == "bad"), late=np.arange(600) % 2)
+    options = {"algo": "br", "target": None, "labels": "outcome,late", "by": "channel"}
+    for cost, units in (("f1", {"1 - f1"}), ("macro-f1", set())):
+        found = cscbench.segments(run(rows, **options, cost=cost, repeats=1))
+        assert set(found.query("measure == 'cost'")["name"]) == units
+        assert set(found.query("measure == 'class'")["name"]) == {"outcome", "late"}
 
 
 def cut(kind, fields, levels=()):

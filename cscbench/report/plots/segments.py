@@ -44,7 +44,7 @@ def segment_panels(segments: pd.DataFrame) -> Iterator[list[Panel]]:
         yield panels
 
 
-def _as_percent(share: float, _place: int) -> str:
+def _as_percent(share: float, _place: float) -> str:
     return f"{100 * share:g}%"
 
 
