@@ -133,7 +133,7 @@ class Contender:
         }
         # The full search has neither, so that its results keep their identity.
         if ladder := self.ladder:
-            definition["search"] = [SEARCH_REVISION, ladder.before, ladder.after]
+            definition["search"] = [SEARCH_REVISION, ladder.before, ladder.after, ladder.rough]
         if self.stand_in:
             definition["stand_in"] = self.with_stand_in.definition
         return definition | self._withheld

@@ -130,10 +130,10 @@ class Search:
 
     def _walked(self, parts: list[Parts | None]) -> Tuned:
         settings, lines = self._lines()
-        candidate = cache(lambda index: self.make(settings[index]))
+        enough, rough = self._enough_folds(parts), self._rough()
+        candidate = cache(lambda index: self.make(rough | settings[index]))
         # Learners know a fold by its array. A fold or a fitted model can be large, so one is kept.
         fold = lru_cache(1)(lambda index: self.fold(candidate(0), parts[index]))
-        enough = self._enough_folds(parts)
 
         def judge(index: int, number: int) -> Loss:
             own = fold(number)
@@ -179,10 +179,22 @@ class Search:
         firsts = range(0, len(settings), len(rungs))
         return settings, [Line(range(first, first + len(rungs)), start, stop) for first in firsts]
 
+    @property
+    def _cuts_corners(self) -> bool:
+        return self.contender.ladder is not None and len(self.trial.split.train) > SMALL
+
+    def _rough(self) -> Setting:
+        """For the fits that are only judged. What the user has set stays."""
+        ladder = self.contender.ladder
+        if ladder is None or not self._cuts_corners:
+            return {}
+        rough = {LEARNER + name: value for name, value in ladder.rough.items()}
+        return {name: value for name, value in rough.items() if name not in self.contender.fixed}
+
     def _enough_folds(self, parts: list[Parts | None]) -> float:
         """How many a quick search must see before it may leave anything out."""
         rows, seen = self.trial.split.train, []
-        if self.contender.ladder is None or len(rows) <= SMALL:
+        if not self._cuts_corners:
             return math.inf
         for count, part in enumerate(parts, 1):
             seen.append(rows if part is None else rows[part[1]])

@@ -19,7 +19,7 @@ from cscbench.costs.cheapest import cheapest
 # These are shares of the regret, which is the loss above the least that the rows allow.
 SLIGHT_GAIN = 0.02  # a walk may stop although the next step might yet gain this much
 OVERFIT = 0.1  # a rise is a turn only if the training rows' regret fell by this much
-SETTLED = 0.005  # the most that the leader may be expected to lose against a rival
+SETTLED = 0.01  # the most that the leader may be expected to lose against a rival
 
 
 class Loss(NamedTuple):

@@ -1,7 +1,7 @@
 """The learners that have names. A name is a family: a classifier, its regressor, and one grid."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal
 
@@ -34,6 +34,7 @@ class Ladder:
     parameter: str
     before: tuple[Any, ...]  # how the grid goes on at either end, in its own order
     after: tuple[Any, ...]
+    rough: Mapping[str, Any] = field(default_factory=dict)  # precise enough to compare fits by
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Family:
 
 
 _SVM_GRID = {"C": tuple(2.0**power for power in range(-7, 14, 2))}
-_SVM_LADDER = Ladder("C", (2.0**-11, 2.0**-9), (2.0**15, 2.0**17))
+_SVM_LADDER = Ladder("C", (2.0**-11, 2.0**-9), (2.0**15, 2.0**17), {"tol": 0.05})
 _TENFOLD = Ladder("C", (1e-4, 1e-3), (1e3, 1e4, 1e5))
 
 FAMILIES = {
