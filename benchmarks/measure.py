@@ -26,10 +26,14 @@ T = TypeVar("T")
 logging.getLogger("cscbench").setLevel(logging.ERROR)  # notes on the data would bury the tables
 
 
-def first_cell(algo: str, data: Any, **options: Any) -> Cell:
-    """The first cell of ``cscbench run --algo ALGO --data DATA --cost random``."""
+def cells(algo: str, data: Any, **options: Any) -> list[Cell]:
+    """Those of ``cscbench run --algo ALGO --data DATA --cost random``, by default on one split."""
     fixed = {"algo": algo, "data": data, "cost": "random", "repeats": 1, "baselines": False}
-    (cell,) = cells_of(plan(Experiment.from_options(fixed | options)))
+    return cells_of(plan(Experiment.from_options(fixed | options)))
+
+
+def first_cell(algo: str, data: Any, **options: Any) -> Cell:
+    (cell,) = cells(algo, data, **options)
     return cell
 
 

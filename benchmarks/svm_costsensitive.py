@@ -34,7 +34,8 @@ def costsensitive_with_svc(X: Floats) -> Search:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="*", default=DATA)
-    cells = [first_cell("csovo", n, param={"kernel": "rbf"}) for n in parser.parse_args().data]
+    options = {"param": {"kernel": "rbf"}, "search": "full"}
+    cells = [first_cell("csovo", name, **options) for name in parser.parse_args().data]
     ratios, _ = race(cells, "costsensitive", costsensitive_with_svc)
     return verdict(f"{MEAN_RATIO} times faster on average", geometric_mean(ratios) >= MEAN_RATIO)
 

@@ -1,4 +1,4 @@
-"""One tuned csovo cell, against the same protocol on scikit-learn's SVC.
+"""One csovo cell with the full search, against the same protocol on scikit-learn's SVC.
 
     python -m benchmarks.svm_speed [DATA...]
 
@@ -92,7 +92,7 @@ def race(
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="*", default=DATA)
-    cells = [first_cell("csovo", name) for name in parser.parse_args().data]
+    cells = [first_cell("csovo", name, search="full") for name in parser.parse_args().data]
     with config_context(assume_finite=True, skip_parameter_validation=True):
         ratios, within_noise = race(cells, "SVC", svc_on_one_gram_matrix)
     return verdict(
