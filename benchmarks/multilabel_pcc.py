@@ -44,7 +44,7 @@ def compare(data: str, n_rows: int) -> list[tuple[list[str], bool]]:
         cells = [data, name, f"{same.sum()} of {len(same)}", *times, f"{ratio:,.0f}"]
         return cells, bool(same.all()) and ratio >= LEAST_RATIO
 
-    return [row("logistic", Logistic()), row("scikit-learn's", scikit_learn)]
+    return [row("logistic", Logistic(standardise=False)), row("scikit-learn's", scikit_learn)]
 
 
 def main() -> int:

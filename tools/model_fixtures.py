@@ -69,6 +69,8 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "multiclass-abod.neighbours": {"learner": "neighbours"},
     "multilabel-credal-br.neighbours": {},
     "multilabel-auto.macro-f1": {"cost": "macro-f1"},
+    "multiclass-abod.standardised": {},
+    "multiclass-regression.standardised": {"learner": "logistic"},
     "multilabel-pcc.cart": {"learner": "cart"},
     "multilabel-pcc.function": {"cost": hamming},
     "multilabel-pcc.priced": {"cost": PricedHamming(1, [2, 3, 4])},

@@ -103,10 +103,11 @@ FAMILIES = {
         ),
         Family(
             "logistic",
-            "logistic regression; ridge as a regressor",
+            "logistic regression on standardised columns; ridge as a regressor",
             Logistic,
             LeastSquares,
             {"C": (0.01, 0.1, 1.0, 10.0, 100.0)},
+            revision=2,
             form="indicators",
             ladder=_TENFOLD,
         ),

@@ -24,6 +24,7 @@ MAX_STEPS = 200
 MAX_FACTORED_WIDTH = 500  # wider Hessians are never formed
 # A factored Hessian is kept for as long as each step cuts the promised gain by this ratio.
 _GOOD_PROGRESS = 0.05
+_DENSE_SHARE = 0.1
 
 
 class Design:
@@ -55,8 +56,27 @@ class Design:
             (weights, self.rows, np.arange(n_examples + 1)), shape=(n_rows, n_examples)
         )
         corner = self._X_t @ (adder @ self.tail)
-        head = _weighted_gram(self.X, self._by_row(weights))
+        head = self._head_gram(self._by_row(weights))
         return np.block([[head, corner], [corner.T, _weighted_gram(self.tail, weights)]])
+
+    def _head_gram(self, weights: Floats) -> Floats:
+        if not sparse.issparse(self.X):
+            return _weighted_gram(self.X, weights)
+        places, full, rest = self._by_density
+        corner = rest.T @ (full * weights[:, None])
+        blocks = [
+            [_weighted_gram(full, weights), corner.T],
+            [corner, _weighted_gram(rest, weights)],
+        ]
+        return np.block(blocks)[np.ix_(places, places)]
+
+    @cached_property
+    def _by_density(self) -> tuple[Ints, Floats, Features]:
+        """A few well-filled columns take most of a sparse product's time. They are made dense."""
+        X = sparse.csr_array(self.X)
+        is_full = np.bincount(X.indices, minlength=X.shape[1]) > _DENSE_SHARE * X.shape[0]
+        places = np.argsort(~is_full, kind="stable").argsort()
+        return places, X[:, is_full].toarray(), X[:, ~is_full]
 
     def gram_diagonal(self, weights: Floats) -> Floats:
         head, tail = self._squares

@@ -29,6 +29,8 @@ from cscbench.model.tags import State
 UPGRADES: dict[tuple[str, int], Callable[[State], State]] = {
     ("encoder", 1): lambda state: state | {"native": False, "categories": []},
     ("trees", 1): lambda state: state | {"left_levels": np.zeros((0, 0), bool)},
+    ("least-squares", 1): lambda state: state | {"standardise": False},
+    ("logistic", 1): lambda state: state | {"standardise": False, "solver": "lbfgs"},
 }
 
 

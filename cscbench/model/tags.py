@@ -120,6 +120,8 @@ _EXCEPTIONS: dict[str, dict[str, Any]] = {
         "maker": "cscbench.costs.criteria:as_criterion",
     },
     "encoder": {"version": 2, "unsaved": ("columns",)},  # the manifest has them
+    "least-squares": {"version": 2},
+    "logistic": {"version": 2},
     "multiclass-metacost": {"unsaved": ("relabelled_",)},
     "trees": {"version": 2},
 }

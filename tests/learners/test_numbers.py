@@ -91,7 +91,8 @@ def test_a_learner_has_its_originals_parameters():
 
 @pytest.mark.parametrize("y", CLASSES.values(), ids=CLASSES)
 def test_the_classifiers_with_a_c(y):
-    assert_alike(Logistic().fit(X, y, WEIGHTS), LogisticRegression().fit(X, y, WEIGHTS))
+    plain = Logistic(standardise=False, solver="lbfgs")
+    assert_alike(plain.fit(X, y, WEIGHTS), LogisticRegression().fit(X, y, WEIGHTS))
     ours, theirs = LibSVC(kernel="rbf", tol=1e-9), SVC(gamma="auto", tol=1e-9)
     assert_alike(ours.fit(X, y, WEIGHTS), theirs.fit(X, y, WEIGHTS), tolerance=1e-5)
     assert len(ours.vectors_) == len(theirs.support_) < len(X)
@@ -99,7 +100,7 @@ def test_the_classifiers_with_a_c(y):
 
 @pytest.mark.parametrize("epsilon", [0.1, 1000])
 def test_the_regressors_with_a_c(epsilon):
-    assert_alike(LeastSquares(4).fit(X, NUMBERS), Ridge(0.25).fit(X, NUMBERS))
+    assert_alike(LeastSquares(4, standardise=False).fit(X, NUMBERS), Ridge(0.25).fit(X, NUMBERS))
     settings = {"kernel": "linear", "epsilon": epsilon, "tol": 1e-9}
     ours, theirs = (kind(**settings).fit(X, NUMBERS[:, 0]) for kind in (LibSVR, SVR))
     assert_alike(ours, theirs, tolerance=1e-5)

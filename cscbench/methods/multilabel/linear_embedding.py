@@ -84,6 +84,8 @@ def hat_factor(learner: Estimator, X: Features) -> Floats:
     """F such that H = F F' maps targets to the fitted values of ridge with an intercept."""
     if hasattr(X, "iloc"):
         X = check_array(X, dtype=float)
+    if isinstance(learner, LeastSquares):
+        X = learner.scaled(X).rows
     n_rows, n_features = X.shape
     if min(X.shape) > MAX_HAT_SIDE:
         raise Unsuitable(

@@ -13,6 +13,7 @@ runs:
     repeats: 5
   - algo: &all [auto, constant, ova, ovo, abod, metacost, costing, dse, csovo, wap, ft, apft, tree,
                 secoc, regression, osr, soft-osr, soft-csovo, soft-ft]
+    param: &logistic {standardise: false, solver: lbfgs}
     cost: absolute
     data: &ordinal [pyrimidines, boston, era, lev, swd]
     repeats: 5
@@ -26,7 +27,8 @@ runs:
 # Few training rows and no tuning keep it short. CLEMS's large leaves keep tied splits rare.
 quick:
   - {algo: [constant, csovo, auto], cost: random, data: credit-g, test-size: 0.7, repeats: 3}
-  - {algo: *all, cost: absolute, data: lev, test-size: 0.8, tune: false, repeats: 2}
+  - {algo: *all, param: *logistic,
+     cost: absolute, data: lev, test-size: 0.8, tune: false, repeats: 2}
   - algo: [constant, clems, auto]
     cost: f1
     data: yeast
@@ -94,9 +96,9 @@ differences:
     trying the blend on imbalanced samples of the development sets.
   - The sets were chosen by size. Left out are usps and letter, with over 6,500 rows, and the ordinal
     sets with over 1,000, which are abalone, bank, computer, california and census.
-  - Every rival has its default learner, and tries its whole grid. The SVM is always the exact one.
-    CLEMS is tuned on one validation part, and is then fitted on the whole training part, as
-    auto is.
+  - Every rival has its default learner, and tries its whole grid. The SVM is always the exact one,
+    and logistic regression does not standardise. CLEMS is tuned on one validation part, and is then
+    fitted on the whole training part, as auto is.
   - The deep methods are not among the rivals, and reject does not apply to the absolute cost.
   - The published F1 figures are not auto's. They are the best that we found in print, of RethinkNet
     on cal500, CSRPE on medical and CLEMS elsewhere. Their protocols differ from ours, which trains on

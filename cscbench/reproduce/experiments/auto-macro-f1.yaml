@@ -3,6 +3,7 @@ description: auto and thresholds against binary relevance, under macro F1
 
 options:
   cost: macro-f1
+  param: {standardise: false}
   repeats: 5
   search: full
 
@@ -13,7 +14,8 @@ runs:
     data: [flags, emotions, scene, yeast, birds, medical]
 
 quick:
-  - {algo: [constant, br, br-threshold], data: [emotions, yeast], param: {C: 1}, repeats: 1}
+  - {algo: [constant, br, br-threshold], data: [emotions, yeast], repeats: 1,
+     param: {standardise: false, C: 1}}
   - {algo: auto, data: [emotions, yeast], param: {n_trees: 20, time_budget: 1}, repeats: 1}
 quick-tolerance: 5%
 

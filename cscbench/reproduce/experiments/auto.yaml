@@ -12,6 +12,7 @@ runs:
     repeats: 20
   - algo: &all [auto, constant, ova, ovo, abod, metacost, costing, dse, csovo, wap, ft, apft, tree,
                 secoc, regression, osr, soft-osr, soft-csovo, soft-ft]
+    param: &logistic {standardise: false, solver: lbfgs}
     cost: absolute
     data: &ordinal [esl, machinecpu]
     repeats: 5
@@ -24,7 +25,8 @@ runs:
 # Few training rows and no tuning keep it short. CLEMS's large leaves keep tied splits rare.
 quick:
   - {algo: [constant, csovo, auto], cost: random, data: wine, test-size: 0.7, repeats: 3}
-  - {algo: *all, cost: absolute, data: esl, test-size: 0.8, tune: false, repeats: 2}
+  - {algo: *all, param: *logistic,
+     cost: absolute, data: esl, test-size: 0.8, tune: false, repeats: 2}
   - algo: [constant, clems, auto]
     cost: f1
     data: yeast
@@ -74,9 +76,9 @@ tables:
 differences:
   - The recipe was chosen on these sets, so these scores flatter it. It was chosen on other splits
     and other random matrices than these. The experiment auto-held-out is the fair test.
-  - Every rival has its default learner, and tries its whole grid. The SVM is always the exact one.
-    CLEMS is tuned on one validation part, and is then fitted on the whole training part, as
-    auto is.
+  - Every rival has its default learner, and tries its whole grid. The SVM is always the exact one,
+    and logistic regression does not standardise. CLEMS is tuned on one validation part, and is then
+    fitted on the whole training part, as auto is.
   - The deep methods are not among the rivals, and reject does not apply to the absolute cost.
   - The published F1 figures are not auto's. They are the best that we found in print, of CLEMS on
     flags, RethinkNet on emotions and CSRPE on scene. Their protocols differ from ours, which trains

@@ -14,12 +14,13 @@ runs:
   - {algo: [constant, auto]}
   - {algo: &boosted [plain, abod, csovo, regression], learner: gbdt, tune: false}
   - {algo: &kernel [ovo, csovo, osr, regression], learner: nystroem, validation-size: 0.15}
-  - {algo: [abod, costing, dse], validation-size: 0.15}
+  - algo: [&abod {name: abod, param: {standardise: false, solver: lbfgs}}, costing, dse]
+    validation-size: 0.15
 
 quick:
-  - {algo: [constant, auto, abod], param: {n_trees: 16},
+  - {algo: [constant, auto, *abod], param: {n_trees: 16},
      cost: churn-tv, test-size: 0.9, repeats: 2, tune: false}
-  - {algo: [constant, auto, abod, costing, dse], param: {n_trees: 16, n_samples: 10},
+  - {algo: [constant, auto, *abod, costing, dse], param: {n_trees: 16, n_samples: 10},
      cost: german-credit, test-size: 0.7, repeats: 2, tune: false}
   - {algo: *boosted, learner: gbdt, param: {max_iter: 10},
      cost: german-credit, test-size: 0.7, repeats: 2, tune: false}

@@ -21,12 +21,14 @@ runs:
   - data: [scene, yeast]
     cost: f1
     algo: &labels [constant, br, blind-facle, facle, blind-surrogate-dnn, surrogate-dnn]
+    param: {standardise: false}
 
 quick:
   - {data: vehicle, algo: *networks, repeats: 3, param: &small {width: 32, max_epochs: 8}}
   - {data: vehicle, algo: *peer, repeats: 3}
   - {data: vehicle, algo: *robust, repeats: 3, param: *small}
-  - {data: yeast, cost: f1, algo: *labels, repeats: 2, param: {width: 32, max_epochs: 8, C: 1}}
+  - {data: yeast, cost: f1, algo: *labels, repeats: 2,
+     param: {width: 32, max_epochs: 8, standardise: false, C: 1}}
 
 tables:
   cost:

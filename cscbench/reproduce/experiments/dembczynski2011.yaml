@@ -7,6 +7,7 @@ paper: >-
 options:
   algo: [constant, pcc]
   learner: logistic
+  param: {standardise: false}
   cost: [hamming, f1]
   data: [flags, emotions, scene, yeast, medical, enron, slashdot]
   validation-size: 0.25

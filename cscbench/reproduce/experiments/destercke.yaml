@@ -12,13 +12,16 @@ options:
 
 runs:
   - cost: [zero-one, absolute, squared]
+    param: &as-given {standardise: false, solver: lbfgs}
     algo: &maximal
       - ncc
       - contaminated
       - {name: credal-ordinal, label: p-box, param: {rule: maximality}}
   - algo: &rivals
       [nbc, ordinal-bayes, credal-ordinal, abod, credal-ensemble, rank-interval, set-bayes]
-  - algo: &logistic
+    param: *as-given
+  - param: *as-given
+    algo: &logistic
       - {name: ordinal-bayes, label: logistic twin, learner: logistic}
       - {name: credal-ordinal, label: logistic medians, learner: logistic}
   - test-size: 0.9
@@ -30,6 +33,7 @@ runs:
   - data: &six-labels [emotions, scene]
     cost: hamming
     repeats: 10
+    param: *as-given
     algo:
       - credal-br
       - credal-rank
@@ -60,22 +64,23 @@ runs:
      algo: [{name: credal-br, label: naive br, learner: binned-bayes}]}
 
 quick:
-  - {data: esl, repeats: 5, cost: [zero-one, absolute, squared], algo: *maximal}
-  - {data: esl, repeats: 5, algo: *rivals}
-  - {data: esl, repeats: 1, algo: *logistic}
+  - {data: esl, repeats: 5, cost: [zero-one, absolute, squared], algo: *maximal, param: *as-given}
+  - {data: esl, repeats: 5, algo: *rivals, param: *as-given}
+  - {data: esl, repeats: 1, algo: *logistic, param: *as-given}
   - {data: esl, repeats: 5, test-size: 0.9, algo: *tenth}
   - {data: esl, repeats: 5, test-size: 0.75, algo: *quarter}
   - {data: esl, repeats: 5, test-size: 0.5, algo: *half}
   - data: emotions
     cost: hamming
     repeats: 5
+    param: *as-given
     algo: &labels
       - credal-br
       - credal-rank
       - {name: credal-br, label: br-ensemble, learner: logistic,
          param: &two {widening: ensemble, n_models: 2}}
       - {name: credal-rank, label: rank-ensemble, learner: logistic, param: *two}
-  - {data: yeast, cost: hamming, repeats: 1, algo: *labels}
+  - {data: yeast, cost: hamming, repeats: 1, algo: *labels, param: *as-given}
   - {data: [emotions, yeast], cost: hamming, repeats: 1, test-size: 0.9, algo: *br-tenth}
   - {data: [emotions, yeast], cost: hamming, repeats: 1, test-size: 0.75, algo: *br-quarter}
   - {data: [emotions, yeast], cost: hamming, repeats: 1, test-size: 0.5, algo: *br-half}
@@ -205,7 +210,7 @@ claims:
 differences:
   - The talk states results and has no experiment. The data and the methods' settings are ours.
   - Nothing is tuned, so that each cautious method widens exactly its twin's model. Logistic
-    regression has C = 1.
+    regression has C = 1, on columns scaled to [-1, 1].
   - The column p-box is credal-ordinal with maximality in place of the medians, which have no gaps
     by construction.
   - The exact maximal answers are found among all 64 vectors under the Hamming cost, and all 720

@@ -21,13 +21,14 @@ runs:
     grid: {n_components: [0.5, 1.0]}
     param: {alpha: 10}
   # The chain methods are slow. These are the cells that fit into 4 CPU hours beside the rest.
-  - algo: [cft, pcc]
-    learner: logistic
+  - algo:
+      - &cft {name: cft, learner: logistic, param: {standardise: false}}
+      - &pcc {name: pcc, learner: logistic, param: {standardise: false}}
     data: [flags, emotions, scene, yeast, birds, medical, slashdot]
-  - {algo: [cft, pcc], learner: logistic, data: enron, cost: f1}
-  - {algo: pcc, learner: logistic, data: enron, cost: [accuracy, rank], repeats: 5}
-  - {algo: pcc, learner: logistic, data: [cal500, langlog, arts], repeats: 5}
-  - {algo: cft, learner: logistic, data: cal500, cost: f1, repeats: 5}
+  - {algo: [*cft, *pcc], data: enron, cost: f1}
+  - {algo: [*pcc], data: enron, cost: [accuracy, rank], repeats: 5}
+  - {algo: [*pcc], data: [cal500, langlog, arts], repeats: 5}
+  - {algo: [*cft], data: cal500, cost: f1, repeats: 5}
   - {algo: pcc, data: multilabel-small, repeats: 5}
   - {algo: cft, data: [flags, emotions], repeats: 5}
   - {algo: cft, data: scene, cost: f1, repeats: 5}
@@ -49,7 +50,7 @@ quick:
     cost: f1
     param: {max_depth: 12, min_samples_leaf: 15, n_estimators: 10, n_components: 0.5, alpha: 10}
     repeats: 2
-  - {algo: [cft, pcc], learner: logistic, data: [yeast, emotions], param: {C: 0.1}, repeats: 2}
+  - {algo: [*cft, *pcc], data: [yeast, emotions], param: {C: 0.1}, repeats: 2}
   - algo: [{name: clems, label: clems-by-coordinate}]
     data: yeast
     cost: f1

@@ -7,6 +7,7 @@ paper: >-
 options:
   algo: [constant, cc, pcc, cft]
   learner: logistic
+  param: {standardise: false}
   cost: f1
   data: [flags, emotions, scene, yeast, medical, enron, slashdot]
   validation-size: 0.25
@@ -15,7 +16,7 @@ options:
   search: full
 
 quick:
-  - {data: yeast, repeats: 2, param: {C: 0.1}}
+  - {data: yeast, repeats: 2, param: {standardise: false, C: 0.1}}
   - {data: flags, repeats: 5}
 
 tables:

@@ -98,7 +98,10 @@ def test_the_linear_route_equals_the_general_one():
     X, Y = noisy_labels(150, 6)
     linear, general = (
         CFT(learner, criterion="f1", max_passes=3).fit(X, Y).predict(X)
-        for learner in (Logistic(), LogisticRegression(solver="newton-cholesky", tol=1e-10))
+        for learner in (
+            Logistic(standardise=False),
+            LogisticRegression(solver="newton-cholesky", tol=1e-10),
+        )
     )
     assert (linear == general).all()
 

@@ -38,7 +38,7 @@ def test_the_optimum_is_scikit_learns(C, n_examples, form, widest, monkeypatch):
     peer.fit(Z, task.targets, C * task.weights)  # scikit-learn 1.10 renames C
     expected = np.append(peer.coef_, peer.intercept_)
     for start in (None, expected + 0.05, np.full(16, 1e3)):
-        found = Logistic(C).log_odds(form(X), task, extra, start)
+        found = Logistic(C, standardise=False).log_odds(form(X), task, extra, start)
         assert objective(found, Z, task, C) == pytest.approx(objective(expected, Z, task, C), 1e-7)
         np.testing.assert_allclose(found, expected, atol=2e-3)
 
@@ -47,7 +47,7 @@ def test_the_optimum_is_scikit_learns(C, n_examples, form, widest, monkeypatch):
 def test_unscaled_and_repeated_features_are_solved(scale):
     X, task, _ = problem(200)
     X = np.hstack([X, X]) * scale
-    batch = Logistic().fit_batch(X, [task])
+    batch = Logistic(standardise=False).fit_batch(X, [task])
     residuals = task.weights * (task.targets - expit(batch.scores(X[task.rows], [0])[:, 0]))
     slopes = batch.coefficients[0, :-1]
     assert abs(residuals.sum()) < 1e-3

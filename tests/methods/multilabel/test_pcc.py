@@ -110,7 +110,10 @@ def test_the_linear_walk_equals_the_general_one_on_a_long_chain():
     draws = np.random.default_rng(0).random((30, 40))
     linear, general = (
         PCC(learner).fit(X, Y).chains_[0]
-        for learner in (Logistic(), LogisticRegression(solver="newton-cholesky", tol=1e-10))
+        for learner in (
+            Logistic(standardise=False),
+            LogisticRegression(solver="newton-cholesky", tol=1e-10),
+        )
     )
     assert (linear.predict(X) == general.predict(X)).all()
     assert (linear.sample(X, draws) == general.sample(X, draws)).all()
