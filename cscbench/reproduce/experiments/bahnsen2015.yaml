@@ -12,7 +12,11 @@ options:
 
 runs:
   - {algo: [constant, auto]}
-  - {algo: &boosted [plain, abod, csovo, regression], learner: gbdt, tune: false}
+  - algo: &boosted [plain, abod, csovo, regression]
+    learner: gbdt
+    tune: false
+    param: {encoding: one-hot, max_iter: 100, learning_rate: 0.1, max_leaf_nodes: 31,
+            min_samples_leaf: 5, l2_regularization: 0.0, max_features: 1.0}
   - {algo: &kernel [ovo, csovo, osr, regression], learner: nystroem, validation-size: 0.15}
   - algo: [&abod {name: abod, param: {standardise: false, solver: lbfgs}}, costing, dse]
     validation-size: 0.15
@@ -22,7 +26,9 @@ quick:
      cost: churn-tv, test-size: 0.9, repeats: 2, tune: false}
   - {algo: [constant, auto, *abod, costing, dse], param: {n_trees: 16, n_samples: 10},
      cost: german-credit, test-size: 0.7, repeats: 2, tune: false}
-  - {algo: *boosted, learner: gbdt, param: {max_iter: 10},
+  - {algo: *boosted, learner: gbdt,
+     param: {encoding: one-hot, max_iter: 10, learning_rate: 0.1, max_leaf_nodes: 31,
+             min_samples_leaf: 5, l2_regularization: 0.0, max_features: 1.0},
      cost: german-credit, test-size: 0.7, repeats: 2, tune: false}
   - {algo: *kernel, learner: nystroem, param: {n_landmarks: 64},
      cost: german-credit, test-size: 0.7, repeats: 2, tune: false}
@@ -72,7 +78,8 @@ differences:
   - >-
     auto and abod decide from each test row's own four costs. The reductions learn the costs from the
     features. With two classes, wap, ft, apft and tree all pose the same problem as csovo. nystroem
-    stands in for the SVM, which is too slow at these sizes. Boosting is not tuned.
+    stands in for the SVM, which is too slow at these sizes. Boosting has 100 rounds of 31 leaves on
+    one-hot columns, and is not tuned. Logistic regression does not standardise.
 
 findings:
   - >-

@@ -10,7 +10,10 @@ options:
 
 runs:
   - algo: [constant, auto]
-  - {algo: abod, learner: gbdt}
+  - algo: abod
+    learner: gbdt
+    param: {encoding: one-hot, max_iter: 100, learning_rate: 0.1, max_leaf_nodes: 31,
+            min_samples_leaf: 5, l2_regularization: 0.0, max_features: 1.0}
   - {algo: [plain, abod], learner: forest, param: {n_estimators: 25}}
   - {algo: [ovo, csovo, ft, tree, regression], learner: cart}
   - {algo: [ovo, csovo, ft, osr], learner: nystroem}
