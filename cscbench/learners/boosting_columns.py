@@ -35,7 +35,7 @@ class Columns:
         numbers = [column for column in range(X.shape[1]) if column not in taken]
         self.positions = np.array([*categories, *numbers])
         self.levels = [seen[column] for column in categories]
-        self.is_empty = np.isnan(X).all(axis=0)[self.positions]
+        self.is_empty = np.isnan(X).sum(axis=0)[self.positions] == len(X)
         self.edges: dict[int, Floats] = {}
         if cuts_numbers and len(X) > n_bins:
             shares = np.linspace(0, 100, n_bins + 1)[1:-1]

@@ -133,3 +133,20 @@ def test_a_saved_model_takes_gaps_and_unseen_levels_in_one_row():
     known = [decision(depot, weight) for depot in ("d2", "d3") for weight in (0.1, None)]
     assert known == ["late", "punctual", "punctual", "late"]
     assert decision("d9", 0.1) == decision(None, 0.1)
+
+
+@pytest.mark.parametrize("role", ["group", "time"])
+def test_held_out_rows_are_no_relatives_of_the_others(role):
+    """A visit's rows share features and a class, which says nothing about any other visit."""
+    rng, visit = np.random.default_rng(0), np.arange(2400) // 12
+    rows = pd.DataFrame(rng.random((200, 2))[visit] + rng.random((2400, 2)) / 1e4, columns=[*"xz"])
+    rows["status"] = rng.choice(["late", "punctual"], 200)[visit]
+    options = {"algo": "abod", "learner": "gbdt", "cost": "zero-one", "target": "status"}
+    options["param"] = {"learning_rate": 0.4, "n_iter_no_change": 4}
+
+    def rounds(rows, **roles):
+        model = cscbench.fit(data=rows, **options, **roles)
+        return len(model.estimator.model_.trees_.roots) - 1
+
+    assert rounds(rows.assign(visit=visit), **{role: "visit"}) == 8
+    assert rounds(rows, accept="x,z") > 40
