@@ -161,6 +161,16 @@ def test_a_use_may_not_name_the_answer(use):
         run(loans(200), budget=300)
 
 
+@pytest.mark.parametrize("entry", ["amount", "300"])
+def test_a_dropped_column_that_gives_the_answer_may_not_return_in_a_formula(entry):
+    rows = loans(300)
+    rows["lost"] = rows["amount"] * (rows["y"] == "default")
+    Path("loans.yaml").write_text(SPEC.replace(entry, "lost"), encoding="utf-8")
+    with pytest.raises(InputError, match=r"'lost' .* take it out of the spec"):
+        run(rows, drop="amount,lost", budget=300)
+    assert set(run(rows, drop="amount,lost", accept="lost", repeats=1)["status"]) == {"ok"}
+
+
 def test_with_cost_columns_a_budget_routes():
     """The paid service is always right, and the free one only where x is above 0."""
     x = np.random.default_rng(0).uniform(-1, 1, 400)

@@ -54,6 +54,7 @@ def audited(dataset: Dataset, accepted: Collection[str] = (), is_given: bool = F
     if is_lone and leaks and leaks[0].kind == "answer":  # it cannot have slipped in among others
         notes.append(f"The only feature, {leaks[0].column!r}, {leaks.pop().cause}.")
     findings += _with_choices(dataset, leaks, rows, exempt, is_given)
+    findings += _answers_in_formulas(dataset, rows, units, exempt)
     findings += [found for found in doubtful_classes(dataset) if found.column not in exempt]
     notes += [*notes_on_classes(dataset), *notes_on_levels(dataset.columns)]
     if dataset.test_rows is not None:
@@ -184,6 +185,28 @@ def _with_choices(
                 text += f" --{option} also settles the same doubt about {listed(settled)}."
             findings.append(Finding(leak.column, text, option))
     return findings
+
+
+def _answers_in_formulas(
+    dataset: Dataset, rows: Ints, units: Ints | None, exempt: Collection[str]
+) -> list[Finding]:
+    """A column that is no feature still reaches the decisions through the cost spec."""
+    if (inputs := dataset.inputs) is None:
+        return []
+    others = {dataset.policy, *dataset.answer_columns, *(c.name for c in dataset.columns)}
+    if not (places := [place for name, place in inputs.positions.items() if name not in others]):
+        return []
+    columns = tuple(inputs.columns[place] for place in places)
+    alone = replace(dataset, features=inputs.values[:, places], columns=columns)
+    remedy = (
+        "A formula of the cost uses it. If it is not known when the decision is made, take it out "
+        "of the spec. If it is, --accept it."
+    )
+    return [
+        Finding(leak.column, f"{leak.column!r} {leak.cause}. {remedy}", None)
+        for leak in _leaks_among(alone, rows, units, exempt, False)
+        if leak.kind == "answer"
+    ]
 
 
 def _rank(dataset: Dataset, leak: Leak) -> tuple[bool, int]:

@@ -70,3 +70,25 @@ claims:
     kind: second set-up
     rules:
       - {table: kernel, outcome: matched or better, at-least: 100%}
+
+differences:
+  - >-
+    The published figures are 1 less the mean accuracy in the authors' own output files, over their
+    five random halves. We draw 20 other halves. The tolerance of 0.005 is about one standard error
+    of the accuracy on one half, and was fixed before any run.
+  - >-
+    Our methods see the free model's answer and confidence, and take the answer of one service.
+    FrugalML may also start with a paid service.
+  - >-
+    FrugalML decides each image alone, and keeps the budget on average. We share the budget out over
+    a test half, and never pass it. Its budgets are 0.001 higher than ours.
+
+findings:
+  - >-
+    Ridge regression was the first set-up. It is a little behind at every budget, and at 2 it is
+    behind by 0.0051, just outside the tolerance.
+  - >-
+    Kernel regression was the only later attempt. Of ridge, gbdt and nystroem, it had the lowest
+    validation cost on the first split's training half, whose rows other splits test. Its accuracy is
+    0.658, 0.679, 0.697 and 0.722. The last is 0.004 below FrugalML's, which is within the
+    tolerance, but more than the splits' standard errors explain.
