@@ -125,6 +125,7 @@ class ReadOptions:
     # No user gives these: the cost spec does.
     cost_inputs: tuple[str, ...] = ()  # the columns that its formulas name
     gains: bool = False  # the cost columns hold gains
+    has_uses: bool = False  # a budget may rule out the cheapest choice
     # From the options of these names. They change no feature, so they are no part of a source.
     by: tuple[str, ...] = ()
     incumbent: str | None = None

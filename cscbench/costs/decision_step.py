@@ -156,11 +156,8 @@ class DecisionStep:
     def decide(self, estimates: Estimates, lots: Floats | None = None) -> Ints:
         """Each row's action. Capacities and a budget hold for the batch or, given ``lots``, by
         their prices."""
-        regrets, barred, sizes = (
-            self._regrets(estimates),
-            self._barred(estimates),
-            _sizes(estimates),
-        )
+        regrets, barred = self._regrets(estimates), self._barred(estimates)
+        sizes = _sizes(estimates)
         resources, budget = self._resources(sizes), self._budget(estimates.uses, sizes)
         if lots is None:
             return allocate(regrets, resources, sizes, budget, barred)
@@ -296,11 +293,8 @@ class DecisionStep:
         return self._priced(out_of_fold)
 
     def _priced(self, estimates: Estimates) -> Self:
-        regrets, barred, sizes = (
-            self._regrets(estimates),
-            self._barred(estimates),
-            _sizes(estimates),
-        )
+        regrets, barred = self._regrets(estimates), self._barred(estimates)
+        sizes = _sizes(estimates)
         resources, price = self._resources(sizes), None
         if budget := self._budget(estimates.uses, sizes):
             self._check_budget(estimates)

@@ -82,7 +82,8 @@ class CostSpec:
         named = [columns for spec in specs if (columns := spec.settings.get("columns"))]
         alike = (spec for spec in specs if spec.settings.get("columns") in (None, *named[:1]))
         gains = any(spec.entries == "gains" for spec in alike)
-        options = replace(options, cost_inputs=self.cost_inputs, gains=gains)
+        has_uses = any(spec.uses for spec in specs)
+        options = replace(options, cost_inputs=self.cost_inputs, gains=gains, has_uses=has_uses)
         if not named:
             return options
         if options.cost_columns not in ((), named[0]):

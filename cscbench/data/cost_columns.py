@@ -24,7 +24,8 @@ def cost_target(table: Table, options: ReadOptions) -> Target:
         raise InputError("--cost-columns needs at least two columns, one for each choice.")
     limits.check(len(names), limits.CLASSES, "cost columns", table.path, "Use fewer choices.")
     costs, known = read_costs(table, names, options.gains, ~table.in_training)
-    _check_there_is_a_choice(table, names, costs[table.in_training])
+    if not options.has_uses:
+        _check_there_is_a_choice(table, names, costs[table.in_training])
     if options.target is None:
         return Target(one_cheapest(costs), known, names, costs)
 

@@ -9,6 +9,7 @@ import pytest
 import cscbench
 from cscbench import InputError, Unsuitable
 from cscbench.analysis.plain_constants import plain_constants
+from cscbench.analysis.protocols import with_protocol_columns
 from cscbench.api.models import predicted_pieces
 from cscbench.experiment.experiment import Experiment
 from cscbench.experiment.plan import cells_of, plan
@@ -62,7 +63,7 @@ def test_every_method_and_baseline_keeps_the_budget_and_so_must_an_import():
         assert 28_000 < lent(own, rows.loc[own["row"]]) <= 30_000
     assert set(decided["algo"]) == {"abod", "plain", "ova", "regression", "constant"}
     with open_results(STORE) as (cells, outputs):
-        [everyone] = plain_constants(cells, outputs).values()
+        [everyone] = plain_constants(with_protocol_columns(cells), outputs).values()
         assert set(everyone.columns["variant"]) == {"decline"}  # approving all would pay more
 
     own = decided.query("algo == 'abod'")[["dataset", "split", "row", "prediction"]]
@@ -174,7 +175,7 @@ def test_a_dropped_column_that_gives_the_answer_may_not_return_in_a_formula(entr
 def test_with_cost_columns_a_budget_routes():
     """The paid service is always right, and the free one only where x is above 0."""
     x = np.random.default_rng(0).uniform(-1, 1, 400)
-    wrong = np.column_stack([x < 0, x > 0.98]).astype(int)
+    wrong = np.column_stack([x < 0, x > 1]).astype(int)
     rows = pd.DataFrame(wrong, columns=["free", "paid"]).assign(x=x)
     spec = "kind: columns\ncolumns: [free, paid]\nuses: {free: 0.5, paid: 10.5}"
     Path("services.yaml").write_text(spec, encoding="utf-8")
