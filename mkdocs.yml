@@ -26,6 +26,7 @@ nav:
       - how-to/deep.md
       - how-to/report.md
       - how-to/models.md
+      - how-to/production.md
       - how-to/python.md
       - how-to/plugins.md
       - how-to/long-runs.md

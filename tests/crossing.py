@@ -90,6 +90,15 @@ class Study:
             path.write_text(self._arff(rows), encoding="utf-8")
         return str(path)
 
+    def tested(self, rows, option):
+        """These rows under that option, with their classes or beside a file of them."""
+        if "payment" not in rows:
+            return {option: self.data(rows, "test")}
+        later = rows[["status", "payment"]].dropna()[::-1]
+        later.assign(payment=later["payment"].map("{:05}".format)).to_csv("later.csv", index=False)
+        unlabelled = self.data(rows.drop(columns="status"), "test")
+        return {option: unlabelled, "outcomes": "later.csv", "key": "payment"}
+
     def _arff(self, rows):
         lines = ["@relation payments"]
         for name, column in self.rows.items():
@@ -237,6 +246,8 @@ def accepted_column(study):
 
 @feature()
 def copies(study):
+    """Further columns keep each pair beyond chance, even where ``z`` is missing."""
+    study.rows["u"], study.rows["v"] = ((k * study.rows["x"] % 1).round(6) for k in (317, 1000))
     originals = study.rng.permutation(N_ROWS) % (N_ROWS * 4 // 5)
     study.rows = study.rows.iloc[originals].reset_index(drop=True)
 
@@ -274,6 +285,13 @@ def test_data(study):
 @feature()
 def unlabelled_rows(study):
     study.rows["status"] = study.rows["status"].mask(study.rng.random(N_ROWS) < 0.05)
+
+
+@feature()
+def outcomes(study):
+    """The test rows' classes come in a file of their own, with the keys spelt in another way."""
+    study.rows["payment"] = study.rng.permutation(N_ROWS)
+    study.options["drop"] = "payment"
 
 
 # Methods

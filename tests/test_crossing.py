@@ -96,6 +96,7 @@ def check(study):
         study = study.with_test_data(run.train, run.test)
         run = Run(study)
     every_route_makes_the_same_decisions(study, run)
+    the_saved_model_scores_as_its_cell_did(study, run)
     if study.n_reasons:
         the_reasons_add_up_and_name_the_users_columns(study, run)
     no_test_label_changes_a_decision(study, run)
@@ -118,7 +119,7 @@ class Run:
         with chdir(folder):
             rows, n_own = study.rows, len(study.rows) - study.n_test_rows
             if study.n_test_rows:
-                options["test_data"] = study.data(rows[n_own:], "test")
+                options |= study.tested(rows[n_own:], "test_data")
             options |= {"data": study.data(rows[:n_own], "payments"), "cost": study.cost()}
             cells = cscbench.run(**options, store=self.store, jobs=1, baselines=False)
         # One score may say too little to estimate the shares, or to keep a cap within a capacity.
@@ -271,6 +272,17 @@ def the_reasons_add_up_and_name_the_users_columns(study, run):
             assert row[name] == type(row[name])(value)
 
 
+def the_saved_model_scores_as_its_cell_did(study, run):
+    if class_sizes(study, run) is not None:  # `score` takes the rows as they are
+        run = Run(study.with_test_data(run.train, run.test))
+    options = study.tested(run.test, "data") | {"capacity": study.limits.get("capacity")}
+    cells = cscbench.score("saved.model", **options, **study.beside, store="scored.sqlite")
+    assert "failed" not in set(cells["status"])
+    for name in ("test_cost", "error"):
+        assert cells[name].iloc[-1] == pytest.approx(run.cells.loc[0, name])
+    assert cscbench.checks(cells)["check"].iloc[-1] == "advice"
+
+
 def decide_can_be_told(study):
     """Its held-out rows are independent and of equal weight, and it has no rows out of fold."""
     is_related = "group" in study.options or study.rows["x"].duplicated().any()
@@ -354,7 +366,8 @@ def by_estimator(study, run):
     priced, new = with_weights_as_costs(study, run)
     y, matrices = run.train["status"].to_numpy(), priced.matrices(new)
     numbers = run.train.select_dtypes("number").dropna(axis=1).columns
-    roles = {"status", study.options.get("group"), study.options.get("time")}
+    numbers = numbers.drop("payment", errors="ignore")
+    roles = {"status", "payment", study.options.get("group"), study.options.get("time")}
     is_plain = set(run.train) - roles == set(numbers) and study.weights is None
     if is_plain and not study.options["tune"]:
         method = cscbench.ABOD()
@@ -372,7 +385,10 @@ def by_estimator(study, run):
 def a_limit_that_does_not_bind_changes_nothing(study, run):
     slack = {next(iter(study.costs)): 0.99} | study.limits.get("capacity", {})
     limits = study.limits | {"capacity": slack}
-    run.assert_decides(Run(study.but(limits=limits, beside={})).decisions)
+    again = Run(study.but(limits=limits, beside={})).decisions
+    # Two copies of a row tie for the last place, and either may get it.
+    own, theirs = (zip(run.test["x"], one, strict=True) for one in (run.decisions, again))
+    assert sorted(own) == sorted(theirs)
 
 
 def units_and_orders_change_nothing(study, run):

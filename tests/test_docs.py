@@ -26,7 +26,7 @@ GENERATED = [reference.FOLDER / name for name in reference.PAGES]
 WRITTEN = [ROOT / "README.md", *sorted(set(DOCS.rglob("*.md")) - set(GENERATED))]
 # The tests of these pages also check what their commands write.
 TESTED_ELSEWHERE = {"your-data", "paper", "decisions", "uncertain-costs", "bacteria", "plugins"}
-TESTED_ELSEWHERE |= {"models", "report"}
+TESTED_ELSEWHERE |= {"models", "report", "production"}
 RUN_HERE = [
     page
     for page in WRITTEN

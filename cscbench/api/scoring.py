@@ -212,7 +212,10 @@ def _has_this_cost(model: Model, spec: CostSpec) -> bool:
     card = model.card
     check_task(spec, "the model", card.task)
     if card.task == "multilabel":
-        return spec.function is None and digest(dict(spec.settings)) == digest(card.cost_definition)
+        if spec.function is not None:  # a method that takes no new cost can only be priced by it
+            takes_new_costs = hasattr(model.estimator, "under_criterion")
+            return "function" in card.cost_definition and not takes_new_costs
+        return digest(dict(spec.settings)) == digest(card.cost_definition)
     if spec.kind == "columns" and not card.decision_step.costs.has_matrices:
         return True
     classes = Classes("the model", (*card.classes,), (*card.declared_classes,), card.ordered)

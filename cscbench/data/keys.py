@@ -9,6 +9,7 @@ import numpy as np
 from cscbench.arrays import Ints
 from cscbench.data.names import plain_key
 from cscbench.data.table import Table, first_repeat
+from cscbench.data.tabular.field_numbers import MISSING_WORDS, SHEET_ERRORS
 from cscbench.errors import InputError, listed, unknown_name
 
 _IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.' ])\d{3}(?:\1\d{3})*(?:[.,]00?)?")
@@ -83,7 +84,10 @@ def as_key(text: str) -> str:
 
 
 def _check_is_whole(table: Table, keys: list[str], row: int) -> None:
-    """A spreadsheet shows a long number as 1.23457E+15, and saves only those digits."""
+    """A key that the other file lacks may have been damaged."""
+    if keys[row].casefold() in {"?", *MISSING_WORDS, *SHEET_ERRORS}:
+        raise InputError(f"{table.where(row)}: the key is {keys[row]!r}. Fill it in.")
+    # A spreadsheet shows a long number as 1.23457E+15, and saves only those digits.
     found = _WITH_EXPONENT.fullmatch(keys[row].lower())
     if found and found[1] and int(found[2]) > max(len(found[1]), 10):
         raise InputError(

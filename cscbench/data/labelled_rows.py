@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from pandas.util import hash_pandas_object
 
 from cscbench.arrays import Floats, one_cheapest
 from cscbench.data import catalog
@@ -77,48 +78,39 @@ def read_labelled_rows(
     if not outcomes:
         whole = replace(whole, answer_columns=())
 
-    table, name, content = _read(source, with_key(options, key), whole)
+    entry = catalog.entries().get(source.lower()) if isinstance(source, str) else None
+    file = None if entry and not Path(str(source)).is_file() else located(source)
+    if file is not None:
+        table, name = read_table(file, with_key(options, key), whole), name_of(file)
+    else:
+        assert entry is not None
+        gaps = ReadOptions(missing=(*options.missing, *schema.style.missing))
+        table, name = with_options(read_entry(entry, options.cost_inputs), gaps), entry.name
     if outcomes:
         table = with_outcomes(table, outcomes, options, whole, names)
     elif key is not None:
         keys_of(table, key)
-    if (
-        options.group not in table.positions
-        and schema.training
-        and schema.training.group_column == options.group
-    ):
+    is_usual_group = schema.training and options.group == schema.training.group_column
+    if is_usual_group and options.group not in table.positions:
         options = replace(options, group=None)
-    table = _with_just(table, wanted, options, whole, names)
+
+    _check_columns(table, options, names)
+    table = _with_just(table, replace(whole, columns=tuple(wanted)), options, names)
     target = _target(table, answers)
     rows_to_keep(table, target, "no outcome yet")
-    dataset = without_features(table, options, name, target)
-    file = located(source) if content else None
-    return LabelledRows(
-        table,
-        replace(
-            dataset,
-            answer_columns=tuple(names),
-            file=file.resolve() if isinstance(file, Path) else None,
-        ),
-        digest(content, [getattr(options, one) for one in _READING]),
+    dataset = replace(
+        without_features(table, options, name, target),
+        answer_columns=tuple(names),
+        file=file.resolve() if isinstance(file, Path) else None,
+        synthetic=file is None and entry is not None and entry.synthetic,
     )
+    reading = [getattr(options, option) for option in _READING]
+    return LabelledRows(table, dataset, digest(file and _content_of(file), reading))
 
 
-def _read(source: Source, options: ReadOptions, schema: Schema) -> tuple[Table, str, str]:
-    """The table, its name, and a hash of its file."""
-    entry = catalog.entries().get(source.lower()) if isinstance(source, str) else None
-    if entry is not None and not Path(str(source)).is_file():
-        gaps = ReadOptions(missing=(*options.missing, *schema.style.missing))
-        return with_options(read_entry(entry, options.cost_inputs), gaps), entry.name, ""
-    source = located(source)
-    return read_table(source, options, schema), name_of(source), content_of(source)
-
-
-def content_of(source: Path | NamedFrame) -> str:
+def _content_of(source: Path | NamedFrame) -> str:
     """A hash of a file, a folder of them, or a frame."""
     if isinstance(source, NamedFrame):
-        from pandas.util import hash_pandas_object
-
         texts = source.frame.apply(lambda cells: cells.map(str) if cells.dtype == object else cells)
         rows = hash_pandas_object(texts, index=False).to_numpy()
         return digest([str(name) for name in source.frame.columns], rows.view(np.int64))
@@ -126,40 +118,28 @@ def content_of(source: Path | NamedFrame) -> str:
     return digest([file_digest(file) for file in files])
 
 
-def _with_just(
-    table: Table, wanted: list[Column], options: ReadOptions, schema: Schema, answers: list[str]
-) -> Table:
-    """The ``wanted`` columns as the model knows them, and those that are only shown as they are."""
+def _check_columns(table: Table, options: ReadOptions, answers: list[str]) -> None:
     if not table.open_ended and (lacking := [n for n in answers if n not in table.positions]):
         raise InputError(
             f"{table.path} lacks the outcome {listed(lacking)}. Give a file that has it with "
             "--outcomes FILE --key COL, or name its column with --target."
         )
-    for flag, name in (("--policy", options.policy), ("--group", options.group)):
+    named = [(f"--{role}", getattr(options, role)) for role in ("policy", "group", "incumbent")]
+    for flag, name in [*named, *(("--by", name) for name in options.by)]:
         if name is not None and name not in table.positions:
             raise unknown_name("column", name, table.names, f"{table.path}: {flag}")
-    for flag, names in (
-        ("--by", options.by),
-        ("--incumbent", [*filter(None, [options.incumbent])]),
-    ):
-        for name in {*names} - table.positions.keys():
-            raise unknown_name("column", name, table.names, f"{table.path}: {flag}")
-    wanted = [c for c in wanted if c.name in {*table.positions, *answers, *options.cost_inputs}]
-    known, every = {column.name for column in wanted}, np.ones(len(table), dtype=bool)
-    style = replace(
-        table.style,
-        units={
-            n: u for n, u in table.style.units.items() if n in known and n in schema.file_columns
-        },
-    )
-    usual = replace(schema.style, units={n: u for n, u in schema.style.units.items() if n in known})
-    own = conformed(
-        replace(table, style=style), replace(schema, columns=tuple(wanted), style=usual), answers
-    )
-    others = [*options.by, *options.cost_inputs, *filter(None, [options.incumbent])]
-    parts = own.only(own.positions, every), table.only((n for n in others if n not in known), every)
-    columns = [column for part in parts for column in part.columns]
-    return replace(table, columns=columns, values=np.hstack([part.values for part in parts]))
+
+
+def _with_just(table: Table, schema: Schema, options: ReadOptions, answers: list[str]) -> Table:
+    """The schema's columns as a model knows them, and any others that are wanted as they are."""
+    needed, every = {*table.positions, *answers, *options.cost_inputs}, np.ones(len(table), bool)
+    schema = replace(schema, columns=tuple(c for c in schema.columns if c.name in needed))
+    own = table.only(schema.features, every)
+    own = conformed(replace(table, columns=own.columns, values=own.values), schema, answers)
+    wanted = [*options.by, *options.cost_inputs, *filter(None, [options.incumbent])]
+    others = table.only((name for name in wanted if name not in schema.features), every)
+    values = np.hstack([own.values, others.values])
+    return replace(table, columns=own.columns + others.columns, values=values)
 
 
 def _target(table: Table, answers: Answers) -> Target:

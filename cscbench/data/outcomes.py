@@ -1,6 +1,6 @@
 """Test rows with their answers, which are in the same file or have arrived in another."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from cscbench.arrays import Ints
-from cscbench.data.conforming import conformed
+from cscbench.data.conforming import conformed, respellings
 from cscbench.data.dataset import NamedFrame
 from cscbench.data.files import read_table
 from cscbench.data.keys import matching_rows
@@ -72,25 +72,36 @@ def _read(outcomes: Outcomes, options: ReadOptions, schema: Schema, wanted: list
     options = with_key(options, key := outcomes.key)
     style = replace(schema.style, has_header=True, separator=None)
 
-    def read(columns: list[Column]) -> Table:
-        names = key, *(column.name for column in columns)
-        own = Schema((Column(key, "nominal"), *columns), {}, (key,), names, (), style)
-        return read_table(outcomes.source, options, own)
-
-    table = read(wanted)
-    if key not in table.names or all(column.name in table.positions for column in wanted):
-        return table
-    others = [name for name in table.names if name != key]
-    if len(others) != 1 or len(wanted) != 1:
-        lacking = [column.name for column in wanted if column.name not in table.positions]
-        raise InputError(
-            f"{table.path} lacks the outcome {listed(lacking)}. It has {listed(table.names)}: "
-            "name the outcome as in the training data."
+    def read(spelt: Mapping[str, str]) -> Table:
+        """``spelt`` has the file's own names for some columns."""
+        columns = [Column(key, "nominal"), *wanted]
+        columns = [replace(c, name=spelt.get(c.name, c.name)) for c in columns]
+        names = tuple(column.name for column in columns)
+        own = Schema(tuple(columns), {}, names[:1], names, (), style)
+        table = read_table(outcomes.source, options, own)
+        ours = {theirs: name for name, theirs in spelt.items()}
+        table.notes.extend(f"Read {theirs!r} as {name!r}." for theirs, name in ours.items())
+        return replace(
+            table,
+            columns=[replace(c, name=ours.get(c.name, c.name)) for c in table.columns],
+            verbatim={ours.get(name, name): fields for name, fields in table.verbatim.items()},
         )
-    table, name = read([replace(wanted[0], name=others[0])]), wanted[0].name
-    table.notes.append(f"Its only other column, {others[0]!r}, is read as {name!r}.")
-    columns = [replace(c, name=name) if c.name == others[0] else c for c in table.columns]
-    return replace(table, columns=columns)
+
+    table, names = read({}), [key, *(column.name for column in wanted)]
+    found = table.names
+    spelt = respellings((name for name in names if name not in found), found)
+    others = [name for name in found if name != spelt.get(key, key)]
+    if not (lacking := [name for name in names[1:] if spelt.get(name, name) not in found]):
+        return read(spelt) if spelt else table
+    if len(others) == len(wanted) == 1 and wanted[0].type == "nominal":
+        only = read(spelt | {lacking[0]: others[0]})
+        classes, values = wanted[0].levels, set(only.as_text(lacking[0]))
+        if not classes or values.intersection(classes) or respellings(values, classes):
+            return only
+    raise InputError(
+        f"{table.path} lacks the outcome {listed(lacking)}. It has {listed(found)}: name the "
+        "outcome as in the training data."
+    )
 
 
 def _check_they_agree(

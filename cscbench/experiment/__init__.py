@@ -7,3 +7,4 @@ BACKTESTS = "rolling backtest over"  # how the label of such a protocol starts
 SCORED = "given test set, saved models"  # and how that of `score` does
 SAVED = "saved"  # as a learner: `score` was given its model, or its decisions
 IMPORTED = "imported"  # as a learner: the predictions were made elsewhere
+KEEP, CORRECT, REFIT = "keep it", "correct the shares", "fit again"  # what `score` advises

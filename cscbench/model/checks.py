@@ -22,9 +22,9 @@ from cscbench.data.dataset import Dataset
 from cscbench.data.profiles import Profile, count_at
 from cscbench.data.schema import mean_group_size
 from cscbench.data.table import Column, counted
+from cscbench.experiment import CORRECT, KEEP, REFIT
 from cscbench.model.model import Model
 
-KEEP, CORRECT, REFIT = "keep it", "correct the shares", "fit again"
 # The chances of a false alarm, which add up to 4.5%.
 _OF_COLUMNS, _OF_SHARES, _OF_PREDICTIONS, _OF_COST = 0.02, 0.01, 0.005, 0.01
 _A_HINT = 0.05  # enough to choose the remedy, once an alarm is raised
@@ -185,12 +185,12 @@ class _Shares:
         alarms = self.moved | self.missed
         shown = np.sort(np.argsort(-(self.found + alarms), kind="stable")[:_MOST_SHOWN])
         for k in [self.telling] if self._is_multiclass and len(self.names) == 2 else shown:
-            before = None if self.before is None or self._batch.is_selected else self.before[k]
-            predicted = None if self.predicted is None else self.predicted[k]
-            values = (
-                None if one is None else float(one) for one in (before, predicted, self.found[k])
+            before = (
+                None if self.before is None or self._batch.is_selected else float(self.before[k])
             )
-            yield Check("share", self.names[k], *values, int(self.rows[k]), bool(alarms[k]))  # type: ignore[arg-type,call-arg]
+            predicted = None if self.predicted is None else float(self.predicted[k])
+            found, rows = float(self.found[k]), int(self.rows[k])
+            yield Check("share", self.names[k], before, predicted, found, rows, bool(alarms[k]))
 
     def calibration(self) -> Iterator[Check]:
         """Of the class that is named, by how likely the model thought it."""

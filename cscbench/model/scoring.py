@@ -1,6 +1,5 @@
 """The cells of ``score``: decisions that are already made, on one test set, with baselines."""
 
-import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,9 +11,9 @@ from scipy import sparse
 
 from cscbench.arrays import Array, Floats
 from cscbench.costs.limits import Limits
-from cscbench.costs.objective import Objective
 from cscbench.costs.probability_scores import metrics_of_probabilities
-from cscbench.data.dataset import Dataset
+from cscbench.data.dataset import Dataset, NamedFrame
+from cscbench.data.files import name_of
 from cscbench.data.labelled_rows import LabelledRows
 from cscbench.data.new_rows import NewRows
 from cscbench.data.prediction_file import as_actions, as_label_vectors
@@ -34,8 +33,6 @@ from cscbench.methods.entry import MethodEntry
 from cscbench.model.checks import Batch, checks_of
 from cscbench.model.model import Model
 from cscbench.model.predicting import Predictions
-
-log = logging.getLogger("cscbench")
 
 _IN_HINDSIGHT = "it is the best fixed decision for these rows, chosen in hindsight"
 
@@ -136,7 +133,7 @@ class ScoredTable:
         for made in self._made:
             version = digest(*self._decisions[made.name].values())
             contender = _Saved(entry(made.name, version), data=trial.problem.dataset_id)
-            note = "these decisions are scored as they were made"
+            note = "scored as they were made"
             yield Cell(trial, contender), self._outcome(made.name, note)
         for one in self._applied:
             contender = _Saved(entry(one.name, one.version), fixed=one.settings)
@@ -150,7 +147,6 @@ class ScoredTable:
             self._rows.dataset,
             features=np.zeros((len(self._known), 1)),
             columns=(Column("content", "nominal", (content,)),),
-            synthetic=self._rows.dataset.synthetic,
         )
         objective, notes = replace(objective, dataset=dataset), [objective.explanation]
         if (n_rows := len(self._rows.table)) > len(dataset):
@@ -234,8 +230,7 @@ class ScoredTable:
         if not entry.ignores_features:
             return evaluate(replace(cell, trial=trial))
         rows = trial.split.test
-        objective: Objective = self._objective
-        objective = replace(objective, dataset=trial.problem.dataset).trained_on(rows)  # type: ignore[type-var]
+        objective = replace(self._objective, dataset=trial.problem.dataset).trained_on(rows)
         trial = replace(trial, split=replace(trial.split, train=rows), objective=objective)
         outcome = evaluate(replace(cell, trial=trial))
         return replace(outcome, message=_IN_HINDSIGHT) if outcome.status == "ok" else outcome
@@ -273,11 +268,14 @@ class ScoredTable:
         )
 
     def _leak(self, one: Applied) -> str:
-        training, pieces = (
-            one.model.schema.training,
-            [(r.features, r.columns) for r, _ in one.pieces],
-        )
-        if training is None or not (seen := training.sketch.share_seen(pieces, self._known)):
+        card, training, data = one.model.card, one.model.schema.training, self._rows.dataset
+        if training is None:  # an earlier format can only tell its own file
+            is_same = (card.dataset, card.rows) == (data.name, len(data))
+            seen = float(is_same and data.name != name_of(NamedFrame(None)))
+        else:
+            pieces = [(rows.features, rows.columns) for rows, _ in one.pieces]
+            seen = training.sketch.share_seen(pieces, self._known)
+        if not seen:
             return ""
         share = "all or most" if seen > 0.8 else f"about {round(seen, 1) or seen:.0%}"
         return (

@@ -54,7 +54,8 @@ def test_keys_that_both_files_tell_apart_stay_apart():
     assert joined(["007", "7", "aB", "Ab"], "id,y\n7,a\n007,b\nAb,a\naB,b\n")[0] == [*"baba"]
 
 
-def test_the_only_other_column_is_the_outcome():
+def test_the_outcome_may_be_named_in_another_case_or_be_the_only_other_column():
+    assert joined([1, 2], "ID,day,Y\n2,5,a\n01,6,b\n")[0] == ["b", "a"]
     assert joined([1, 2], "id;result\n2;a\n1;B\n")[0] == ["b", "a"]
 
 
@@ -68,6 +69,8 @@ def test_the_only_other_column_is_the_outcome():
         ([1, 2], "id,y\n5,a\n6,b\n", "no 'id' of test.csv, such as '1', '2', is in later.csv"),
         ([1, 2], "id,y\n1,a\n1.23457E+15,b\n", "has lost its last digits"),
         ([1, 2], "key,y\n1,a\n2,b\n", "later.csv: --key: unknown column 'id'"),
+        ([1, 2], "id,day\n1,3\n2,4\n", "later.csv lacks the outcome 'y'"),
+        ([1, 2], "id,y\n1,a\n#N/A,b\n", "line 3: the key is '#N/A'"),
         ([1, 2], "id,day,result\n1,3,a\n2,4,b\n", "later.csv lacks the outcome 'y'"),
     ],
 )
@@ -109,7 +112,7 @@ def test_labels_and_cost_columns_arrive_too():
 def test_a_contests_labels_are_joined_as_pandas_joins_them(files, key, target):
     folder = Path(os.environ["CSCBENCH_DATA"], "real-costs", files[0][:7])
     train, test, real = (folder / f"{name}.gz" for name in files)
-    options = ReadOptions(target=target, missing=("0000-00-00",))
+    options = ReadOptions(target=target, missing=("0000-00-00",), drop=("delivpostcode",))
     data = load_dataset(train, options, test, Outcomes(real, key))
     with gzip.open(real, "rt") as file:
         labels = pd.read_csv(file, sep="[;\t]", dtype=str, engine="python").set_index(key)[target]

@@ -45,3 +45,15 @@ def test_the_reference_pages_commands_run(workdir):
         *(*reasons, "other_effects", "base_value"),
     ]
     assert "reject" in set(pd.read_csv("with-rejections.csv")["prediction"])
+
+
+@pytest.mark.slow
+def test_a_model_is_inspected_applied_scored_and_reported(workdir):
+    shutil.copytree(EXAMPLES / "production", workdir, dirs_exist_ok=True)
+    assert misquoted("production.md", run_commands(commands("production.md"))) == []
+    [request] = blocks("production.md", "python")
+    exec(request, {})
+    decisions, march = pd.read_csv("decisions.csv"), pd.read_csv("march.csv")
+    assert 2_990_000 < march["amount"][decisions["prediction"] == "approve"].sum() <= 3_000_000
+    assert decisions["reason_3"].notna().any()
+    assert "correct the shares" in Path("report.html").read_text(encoding="utf-8")

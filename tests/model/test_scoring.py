@@ -108,6 +108,7 @@ def test_it_prints_compares_table_and_ends_with_what_to_do(march):
     cli("report", "--out", "report.html")
     page = Path("report.html").read_text(encoding="utf-8")
     assert "cscbench score credit.model small.model" in page
+    assert "keep it" in page
 
 
 def test_predicts_file_is_matched_by_key_or_else_must_be_in_order(march):
@@ -195,6 +196,14 @@ def test_months_add_up_and_a_changed_model_is_a_new_version(march):
     march[:200].to_csv("april.csv", index=False)
     cscbench.score("credit.model", data="april.csv")
     assert cscbench.compare()["dataset"].str.startswith("april#").any()
+
+
+def test_a_model_that_costs_more_than_today_is_not_kept(march):
+    march["today"] = np.where(march["y"] == "bad", "decline", "approve")
+    found = cscbench.checks(cscbench.score("credit.model", data=march, policy="today"))
+    assert not found["alarm"].any()
+    assert found["name"].iloc[-1] == "fit again"
+    assert "more than policy" in found["text"].iloc[-1]
 
 
 def test_names_never_clash(march):
