@@ -27,12 +27,16 @@ from cscbench.data.loading import load_dataset
 MOST_TIMES_BOOSTING, MOST_TIMES_BR, MOST_MB = 8, 5, 8000
 MOST_MODEL_MB, MOST_PREDICT_SECONDS = 15, 3
 
+# Boosting with scikit-learn's own settings.
+PLAIN = {"encoding": "one-hot", "max_iter": 100, "learning_rate": 0.1, "max_leaf_nodes": 31}
+PLAIN |= {"l2_regularization": 0.0, "max_features": 1.0}
+
 
 def against_boosting(shapes: list[tuple[int, int, int]]) -> bool:
     table, met = [], True
     for shape in shapes:
         own, peak, outcome = in_new_process("auto", shape)
-        peer, _, rival = in_new_process("abod", shape, learner="gbdt", tune=False)
+        peer, _, rival = in_new_process("abod", shape, learner="gbdt", tune=False, param=PLAIN)
         met &= own <= MOST_TIMES_BOOSTING * peer and peak < MOST_MB
         figures = own, peer, own / peer, peak, outcome.test_cost, rival.test_cost
         table.append([*shape, *(f"{figure:.1f}" for figure in figures)])
@@ -80,7 +84,9 @@ def model() -> bool:
         for name, frame in frames.items():
             frame.to_csv("d.csv", index=False)
             frame.head(2).to_csv("new.csv", index=False)
-            seconds, peak = cscbench("fit --algo auto --cost random --data d.csv --out m")
+            seconds, peak = cscbench(
+                "fit --algo auto --test-size 0 --cost random --data d.csv --out m"
+            )
             size, (waited, _) = Path("m").stat().st_size / 1e6, cscbench("predict m new.csv")
             table.append([name, round(seconds), round(peak), round(size, 1), round(waited, 1)])
     print_table(["20,000 rows", "fit (s)", "peak (MB)", "model (MB)", "predict 2 rows (s)"], table)

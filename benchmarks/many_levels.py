@@ -16,7 +16,8 @@ import pandas as pd
 from benchmarks.measure import cscbench, measured, print_table, verdict
 
 ROWS_PER_LEVEL, GROWTH, MOST_EXPONENT = 3, 10, 1.2
-_FIT = "fit --algo abod --no-tune --cost zero-one --data d.csv --out m.model --accept merchant"
+_FIT = "fit --algo abod --no-tune --test-size 0 --cost zero-one --data d.csv --out m.model"
+_FIT += " --accept merchant"
 _PEER = """import pandas as pd
 from sklearn.preprocessing import TargetEncoder
 from sklearn.tree import DecisionTreeClassifier

@@ -20,7 +20,9 @@ def fitting() -> bool:
     rows, per_pair = [], []
     for n_classes in (2, 25, 50, 100):
         synthetic(2000, 10, n_classes).to_csv("d.csv", index=False)
-        seconds, peak = cscbench("fit --algo csovo --no-tune --cost random --data d.csv --out m")
+        seconds, peak = cscbench(
+            "fit --algo csovo --no-tune --test-size 0 --cost random --data d.csv --out m"
+        )
         pairs = n_classes * (n_classes - 1) // 2
         rows.append([n_classes, pairs, seconds, peak])
         per_pair.append((seconds - rows[0][2]) / pairs)
@@ -41,7 +43,7 @@ def predicting() -> bool:
         return frame
 
     with_shops(5000).to_csv("d.csv", index=False)
-    cscbench("fit --algo abod --no-tune --cost random --data d.csv --out m")
+    cscbench("fit --algo abod --no-tune --test-size 0 --cost random --data d.csv --out m")
     rows, peaks = [], []
     for n_rows in (1_000_000, 4_000_000):
         with_shops(n_rows).rename_axis("id").to_csv("new.csv")

@@ -35,7 +35,7 @@ PIPELINES = {"abod, logistic": LogisticRegression, "abod, forest": RandomForestC
 
 
 def fitted(data: pd.DataFrame, **options: Any) -> Any:
-    return fit(data=data, cost="zero-one", tune=False, **options)
+    return fit(data=data, cost="zero-one", tune=False, test_size=0, **options)
 
 
 def starting(data: pd.DataFrame) -> bool:
