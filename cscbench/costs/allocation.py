@@ -77,7 +77,7 @@ def allocate(
     if beyond is None:
         return within
     spending = _Spending(within, resources, sizes, budget)
-    for rows in _exchanges(within, beyond, resources.use.any(axis=0)):
+    for rows in _exchanges(within, beyond, resources.use.sum(axis=0) > 0):
         spending.change_if_possible(rows, beyond[rows].tolist())
     _use_the_rest(spending, _penalised(regrets, barred) * sizes[:, None])
     return spending.choices
@@ -143,7 +143,7 @@ def _penalised(regrets: Floats, barred: Array | None, price: float = 0) -> Float
     """A barred action costs more than any exchange of actions could save."""
     if barred is None:
         return regrets
-    return regrets + barred * (regrets.shape[1] * max(regrets.max(), price) or 1.0)
+    return regrets + barred * ((regrets.shape[1] + 1) * max(regrets.max(), price) or 1.0)
 
 
 def _within_capacities(
@@ -250,8 +250,8 @@ def _use_the_rest(spending: _Spending, regrets: Floats) -> None:
     choices, order = spending.choices, _shuffled(len(regrets))
     gains = _chosen(regrets, choices)[:, None] - regrets
     more = spending.amounts - _chosen(spending.amounts, choices)[:, None]
-    rows, actions = np.nonzero(((gains > 0) & (more <= spending.left))[order])
-    rows = order[rows]
+    places, actions = np.nonzero(((gains > 0) & (more <= spending.left))[order])
+    rows = order[places]
     gains, more = gains[rows, actions], np.maximum(more[rows, actions], 0)
     queue = np.argsort(rounded(more * gains.max(initial=0) / gains), kind="stable")
     for row, action in zip(rows[queue].tolist(), actions[queue].tolist(), strict=True):

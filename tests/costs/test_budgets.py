@@ -100,6 +100,14 @@ def test_with_capacities_and_barred_actions_each_capacity_may_cost_one_more_row(
     assert solved > count / 3
 
 
+def test_a_barred_action_is_avoided_even_at_the_highest_regret_and_gain():
+    regrets, barred = np.array([[0, 1.0]] + [[1, 0]] * 4), np.eye(5, 2, dtype=bool) & [True, False]
+    for turn in range(5):
+        order = np.roll(range(5), turn)
+        choices = allocate(regrets[order], capacities([1, 0.2]), np.ones(5), barred=barred[order])
+        assert choices.tolist() == (order == 0).tolist()
+
+
 SHAPES = {
     "even": lambda random, n: (random.random((n, 3)), random.random((n, 3)) * [0, 1, 2]),
     "one ratio": lambda random, n: (
