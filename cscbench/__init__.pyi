@@ -82,6 +82,8 @@ from cscbench.methods.multiclass.all_pair_filter_tree import AllPairFilterTree a
 from cscbench.methods.multiclass.constant import Constant as Constant
 from cscbench.methods.multiclass.costing import Costing as Costing
 from cscbench.methods.multiclass.csovo import CSOVO as CSOVO
+from cscbench.methods.multiclass.direct import CSBoost as CSBoost
+from cscbench.methods.multiclass.direct import CSLogit as CSLogit
 from cscbench.methods.multiclass.divide_and_conquer import DivideAndConquerTree as DivideAndConquerTree
 from cscbench.methods.multiclass.dse import DSE as DSE
 from cscbench.methods.multiclass.filter_tree import FilterTree as FilterTree

@@ -35,6 +35,7 @@ NEW_ROWS = FOLDER / "synthetic-new.csv"
 _SMALL = {
     **{"n_models": 3, "n_chains": 2, "n_bits": 6, "n_samples": 8, "max_passes": 2},
     **{"n_estimators": 2, "n_trees": 5, "width": 12, "max_epochs": 10, "learning_rate": 0.1},
+    "n_rounds": 3,
 }
 _PER_EXAMPLE = {"cost": None, "cost_columns": "mass,length", "drop": "id,grade"}
 _SPARSE = {"data": "synthetic-sparse.svm", "cost": "absolute", "drop": None, "nominal": None}

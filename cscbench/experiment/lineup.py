@@ -133,6 +133,8 @@ def reason_to_skip(
     entry = contender.entry
     if entry.task != task:
         return f"{entry.name} is a {entry.task} method, and the data is {task}"
+    if entry.replaces_loss and contender.learner != entry.learner:
+        return f"{entry.name} takes only the learner {entry.learner}, whose loss it replaces"
     if cost_kind == "pooled":
         if not entry.takes_pooled:
             return f"{entry.name} {NEEDS_EXAMPLES}; run it under f1, and compare with --metric"

@@ -33,6 +33,7 @@ class MethodEntry:
     partial_labels: bool = False  # it learns from a row that has unknown labels
     ignores_features: bool = False  # every run adds it, and savings are measured against it
     ordinal: bool = False  # it takes the classes as ordered
+    replaces_loss: bool = False  # that of its learner, so it takes no other learner
     calibrated: bool = False  # its probabilities are, whatever the learner
 
     @property

@@ -4,7 +4,7 @@ from cscbench.learners.families import FAMILIES
 
 SMALL_NETWORK = {"width": 64, "max_epochs": 8, "batch_size": 32, "learning_rate": 0.02}
 SMALL_METHOD = {
-    "multiclass": {"n_models": 5, "n_samples": 5, "n_trees": 12},
+    "multiclass": {"n_models": 5, "n_samples": 5, "n_trees": 12, "n_rounds": 10},
     "multilabel": {"n_models": 2, "n_chains": 3, "n_bits": 30, "max_passes": 3, "n_trees": 12},
 }
 SMALL_LEARNER = {"forest": {"n_estimators": 5}, "gbdt": {"max_iter": 3, "learning_rate": 1.0}}

@@ -65,7 +65,7 @@ def learns(entry):
 
 
 def has_learner(entry):
-    return entry.learner is not None
+    return entry.learner is not None and not entry.replaces_loss
 
 
 def uses_costs(entry):
@@ -323,7 +323,7 @@ def test_a_search_over_a_pipeline_scores_by_per_example_cost(entry):
     assert search.cv_results_["split0_test_score"][0] == pytest.approx(expected)
 
 
-@each("multiclass")
+@each("multiclass", but=["csboost"])  # its learner takes none
 def test_takes_sparse_rows(entry):
     model, X, y = problem_for(entry)
     expected, rows = clone(model).fit(X, y).predict(X), sparse.csr_array(X)

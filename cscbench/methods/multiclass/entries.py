@@ -5,6 +5,7 @@ from typing import Any
 from cscbench.methods.entry import MethodEntry
 
 _BEYGELZIMER_2009 = "Beygelzimer, Langford and Ravikumar 2009"
+_HOEPPNER_2022 = "Höppner, Baesens, Verbeke and Verdonck 2022"
 _CLASS_DEPENDENT = ("class-dependent",)
 # From 1 down: of equally cheap models, the one that cares most about error wins.
 _SOFT = {
@@ -102,6 +103,25 @@ ENTRIES = (
         "soft-csovo", "soft:SoftCSOVO", "csovo on a mix of cost and error", twin="csovo", **_SOFT
     ),
     _entry("soft-ft", "soft:SoftFilterTree", "ft on a mix of cost and error", twin="ft", **_SOFT),
+    _entry(
+        "cslogit",
+        "direct:CSLogit",
+        "a linear model of least expected cost",
+        learner="logistic",
+        replaces_loss=True,
+        twin="plain",
+        paper=_HOEPPNER_2022,
+    ),
+    _entry(
+        "csboost",
+        "direct:CSBoost",
+        "gradient boosting of the expected cost",
+        learner="gbdt",
+        replaces_loss=True,
+        twin="plain",
+        grid={"n_rounds": (25, 75, 225)},
+        paper=_HOEPPNER_2022,
+    ),
     _entry(
         "reject",
         "reject:Reject",
