@@ -90,18 +90,17 @@ def following(on_step: Callable[[Steps], None] | None = None) -> Iterator[Steps]
 
 
 @contextmanager
-def watching(look: Callable[[str], None]) -> Iterator[None]:
-    """Meanwhile, another thread passes the step to ``look``, twice a second."""
+def repeating(look: Callable[[], None]) -> Iterator[None]:
+    """Meanwhile, another thread calls ``look`` twice a second."""
 
-    def watch() -> None:
+    def repeat() -> None:
         while not is_over.wait(SECONDS_BETWEEN_LOOKS):
-            look(str(steps))
+            look()
 
-    is_over, watcher = Event(), Thread(target=watch, daemon=True)
-    with following() as steps:
-        watcher.start()
-        try:
-            yield
-        finally:
-            is_over.set()
-            watcher.join()
+    is_over, thread = Event(), Thread(target=repeat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        is_over.set()
+        thread.join()

@@ -20,8 +20,8 @@ def fit(out: str, **options: Any) -> None:
     costs, for `cscbench predict`, and its cost on held-out rows, for `cscbench inspect model`.
     """
     from cscbench.api import models
-    from cscbench.cli.progress import progress_of
+    from cscbench.cli.progress import steps_of
 
-    with progress_of("fitting") as show:
-        model = models.fit(out=out, on_progress=show, **options)
+    with steps_of("fitting"):
+        model = models.fit(out=out, **options)
     emit(f"Saved {out}: {printable(str(model.card))}.\n")

@@ -2,12 +2,12 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.progress import (
     BarColumn,
     MofNCompleteColumn,
@@ -17,12 +17,14 @@ from rich.progress import (
     TimeElapsedColumn,
 )
 from rich.table import Column
+from rich.text import Text
 
 from cscbench.cli.terminal import say
 from cscbench.report.text import printable
+from cscbench.steps import following, repeating
 
 if TYPE_CHECKING:
-    from cscbench.runner.running import Tally
+    from cscbench.runner.watch import Tally
 
 # Plain lines come further apart as a run goes on, so that a week's log stays readable.
 SECONDS_BETWEEN_LINES = 5, 300
@@ -31,11 +33,10 @@ SECONDS_BETWEEN_LINES = 5, 300
 @contextmanager
 def progress_bar() -> Iterator[Callable[["Tally"], None]]:
     """Yield the function that updates it. It appears once there is work to do."""
-    console = Console(stderr=True)
-    if not console.is_terminal or console.is_dumb_terminal:
+    if not (console := _terminal()):
         yield _PlainLines()
         return
-    progress = Progress(
+    progress = _WithLine(
         BarColumn(bar_width=16),
         MofNCompleteColumn(),
         TimeElapsedColumn(),
@@ -54,6 +55,7 @@ def progress_bar() -> Iterator[Callable[["Tally"], None]]:
             progress.update(
                 task, total=tally.to_do, completed=done, description=text, outlook=_outlook(tally)
             )
+            progress.line = printable(_long_cell(tally))
             progress.start_task(task)
             progress.start()
 
@@ -67,12 +69,8 @@ def progress_bar() -> Iterator[Callable[["Tally"], None]]:
 @contextmanager
 def progress_of(work: str, beside_output: bool = False) -> Iterator[Callable[[float, float], None]]:
     """Yield a function of what is done and of the total. Quick work leaves no trace."""
-    console = Console(stderr=True)
-    if (
-        not console.is_terminal
-        or console.is_dumb_terminal
-        or (beside_output and sys.stdout.isatty())
-    ):
+    console = _terminal()
+    if not console or (beside_output and sys.stdout.isatty()):
         lines = _PlainLines(first=SECONDS_BETWEEN_LINES[0])
         yield lambda done, total: lines.say(f"{work}: {done / total:.0%}")
         return
@@ -80,6 +78,36 @@ def progress_of(work: str, beside_output: bool = False) -> Iterator[Callable[[fl
     with Progress(*columns, console=console, redirect_stdout=False, transient=True) as progress:
         task = progress.add_task(work, total=None)
         yield lambda done, total: progress.update(task, completed=done, total=total)
+
+
+@contextmanager
+def steps_of(work: str) -> Iterator[None]:
+    """Show the time and the step of what this thread fits. Quick work leaves no trace."""
+    with following() as steps:
+        if not (console := _terminal()):
+            lines = _PlainLines(first=SECONDS_BETWEEN_LINES[0])
+            with repeating(lambda: lines.say(work, _after(": ", str(steps)), word="for")):
+                yield
+            return
+        columns = TextColumn(work), TimeElapsedColumn(), TextColumn("{task.description}")
+        with Progress(*columns, console=console, redirect_stdout=False, transient=True) as progress:
+            task = progress.add_task("", total=None)
+            with repeating(lambda: progress.update(task, description=str(steps))):
+                yield
+
+
+def _terminal() -> Console | None:
+    console = Console(stderr=True)
+    return console if console.is_terminal and not console.is_dumb_terminal else None
+
+
+class _WithLine(Progress):
+    line = ""  # below the bar
+
+    def get_renderables(self) -> Iterable[RenderableType]:
+        yield from super().get_renderables()
+        if self.line:
+            yield Text(self.line)
 
 
 class _PlainLines:
@@ -90,20 +118,36 @@ class _PlainLines:
     def __call__(self, tally: "Tally") -> None:
         if tally.to_do:
             done = tally.statuses.total()
-            self.say(f"{done}/{tally.to_do} cells", f", {_outlook(tally)}", done == tally.to_do)
+            outlook = f", {_outlook(tally)}{_after('; ', _long_cell(tally))}"
+            self.say(f"{done}/{tally.to_do} cells", outlook, done == tally.to_do)
 
-    def say(self, done: str, outlook: str = "", is_due: bool = False) -> None:
+    def say(self, done: str, outlook: str = "", is_due: bool = False, word: str = "in") -> None:
         if (now := time.monotonic()) >= self._due or is_due:
-            say(f"{done} in {_clock(now - self._started)}{outlook}")
+            say(f"{done} {word} {_clock(now - self._started)}{outlook}")
             least, most = SECONDS_BETWEEN_LINES
             self._due = now + min(max(least, (now - self._started) / 5), most)
 
 
 def _outlook(tally: "Tally") -> str:
     failed = f"{tally.statuses['failed']} failed"
-    if tally.seconds_left is None or tally.statuses.total() == tally.to_do:
+    if tally.time_left is None or tally.statuses.total() == tally.to_do:
         return failed
-    return f"{_clock(tally.seconds_left)} left, {failed}"
+    seconds, is_least = tally.time_left
+    if not is_least:
+        return f"{_clock(seconds)} left, {failed}"
+    return f"over {_clock(seconds)} left, {failed}" if seconds >= 1 else failed
+
+
+def _long_cell(tally: "Tally") -> str:
+    if tally.long_cell is None:
+        return ""
+    cell, seconds, step = tally.long_cell
+    name = f"split {cell.trial.split.index} of {cell.title}"
+    return f"{name} has run for {_clock(seconds)}{_after(': ', step)}"
+
+
+def _after(separator: str, text: str) -> str:
+    return separator + text if text else ""
 
 
 def _clock(seconds: float) -> str:

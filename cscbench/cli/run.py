@@ -11,6 +11,7 @@ from cscbench.options import RUN
 
 if TYPE_CHECKING:
     from cscbench.experiment.experiment import Experiment
+    from cscbench.runner.running import Preview
 
 INTERRUPTED = 130
 
@@ -40,10 +41,8 @@ def _run(experiment: "Experiment") -> int:
     from cscbench.cli.progress import progress_bar
     from cscbench.runner.running import run_experiment
 
-    # A program that calls this command and captures its output keeps --jobs 1 in its own process.
-    is_standalone = sys.stdout is sys.__stdout__
     with progress_bar() as show:
-        tally = run_experiment(experiment, show, isolate=is_standalone)
+        tally = run_experiment(experiment, show, isolate=_is_standalone())
     counts = tally.statuses
     emit(
         f"{len(tally.keys)} cells in {experiment.store}: {counts['ok']} new, "
@@ -52,29 +51,43 @@ def _run(experiment: "Experiment") -> int:
     return 1 if counts["failed"] else 0
 
 
+def _is_standalone() -> bool:
+    """A program that calls this command and captures its output keeps --jobs 1 in its process."""
+    return sys.stdout is sys.__stdout__
+
+
 def _preview(experiment: "Experiment") -> int:
-    from cscbench.experiment.cell import title_of
-    from cscbench.report.text import printable
-    from cscbench.runner.advice import rough_duration
     from cscbench.runner.running import preview
 
-    backlog, forecast = preview(experiment)
+    found = preview(experiment)
+    backlog = found.backlog
     new = sum(len(method.missing) for method in backlog.to_compute)
     failed = sum(method.failed for method in backlog.to_compute)
     skipped = len(backlog.keys) - new - backlog.cached
     emit(
         f"{len(backlog.keys)} cells for {experiment.store}: {new} new, {backlog.cached} cached, "
         f"{skipped} skipped.{f' Of the new ones, {failed} failed before.' if failed else ''} "
-        "Nothing was run.\n"
+        "Nothing is stored.\n"
     )
     if backlog.to_compute:
-        say("Rough CPU time of the new cells:")
-    for method in sorted(backlog.to_compute, key=forecast.total, reverse=True):
-        contender = method.contender
-        details = [contender.learner if contender.family else "", contender.variant]
-        if contender.is_added:
-            details.append("added as a baseline")
-        about = f" ({', '.join(filter(None, details))})" if any(details) else ""
-        title = printable(title_of(method.block.problem, contender) + about)
-        say(f"{rough_duration(forecast.total(method)):>9}  {title}")
+        _show_times(experiment, found)
     return 0
+
+
+def _show_times(experiment: "Experiment", found: "Preview") -> None:
+    from cscbench.cli.progress import progress_of
+    from cscbench.runner.advice import cause_of_long_wait, time_of, wait_in_words
+    from cscbench.runner.running import time_by_samples
+
+    methods, forecast, workers = found.backlog.to_compute, found.forecast, found.workers
+    outcomes, count = {}, sum(not forecast.has_time(method) for method in methods)
+    with progress_of("timing samples") as show:
+        for method, outcome in time_by_samples(experiment, found, _is_standalone()):
+            outcomes[method] = outcome
+            show(len(outcomes), count)
+    say("Rough CPU time of the new cells:")
+    for method in sorted(methods, key=forecast.total, reverse=True):
+        say(time_of(method, forecast, outcomes.get(method)))
+    if cause := cause_of_long_wait(methods, forecast, workers):
+        say(cause)
+    emit(f"Total: {wait_in_words(forecast, workers)}.\n")

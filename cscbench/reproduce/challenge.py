@@ -10,7 +10,8 @@ from cscbench.experiment.plan import cells_of, plan
 from cscbench.reproduce.running import Reproducer
 from cscbench.reproduce.scores import KEY_LENGTH, ORACLE, Score, Scores
 from cscbench.reproduce.study import MethodKey, Run
-from cscbench.runner.running import Tally, run_experiment
+from cscbench.runner.running import run_experiment
+from cscbench.runner.watch import Tally
 from cscbench.store.database import open_store
 from cscbench.store.writing import StoreWriter
 

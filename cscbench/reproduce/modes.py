@@ -21,7 +21,7 @@ from cscbench.reproduce.folder import Folder
 from cscbench.reproduce.running import Reproducer
 from cscbench.reproduce.scores import Scores
 from cscbench.reproduce.study import Study, distinct
-from cscbench.runner.running import Tally
+from cscbench.runner.watch import Tally
 
 log = logging.getLogger("cscbench")
 

@@ -10,7 +10,8 @@ from cscbench.experiment.cell import Cell
 from cscbench.experiment.plan import cells_of, plan
 from cscbench.reproduce.scores import KEY_LENGTH, Score, Scores
 from cscbench.reproduce.study import MethodKey, Run, Study
-from cscbench.runner.running import Tally, run_experiment
+from cscbench.runner.running import run_experiment
+from cscbench.runner.watch import Tally
 from cscbench.store.cache_index import read_outcomes
 
 log = logging.getLogger("cscbench")

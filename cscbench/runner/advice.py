@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
+from joblib import cpu_count
+
 from cscbench.errors import listed
-from cscbench.experiment.cell import title_of
+from cscbench.experiment.cell import Outcome, title_of
 from cscbench.methods import registry
 from cscbench.options import INNER_FOLDS
 from cscbench.runner.backlog import MethodCells
@@ -23,20 +25,55 @@ def rough_duration(seconds: float) -> str:
     return f"{max(float(f'{seconds / size:.2g}'), 1):,.0f} {name}"
 
 
-def long_run_warning(backlog: list[MethodCells], forecast: Forecast, jobs: int) -> str | None:
-    total = sum(map(forecast.total, backlog))
-    workers = min(jobs, sum(len(method.missing) for method in backlog))
-    if not backlog or total / workers < LONG_SECONDS:
+def time_of(method: MethodCells, forecast: Forecast, of_samples: Outcome | None) -> str:
+    """One line of a dry run."""
+    contender = method.contender
+    details = [contender.learner if contender.family else "", contender.variant]
+    if contender.is_added:
+        details.append("added as a baseline")
+    line = title_of(method.block.problem, contender)
+    if any(details):
+        line += f" ({', '.join(filter(None, details))})"
+    if of_samples and of_samples.status != "ok":
+        verb = "was skipped" if of_samples.status == "skipped" else "failed"
+        line += f". A short fit {verb}: {of_samples.message}"
+    duration = rough_duration(forecast.total(method)) if forecast.has_time(method) else "unknown"
+    return f"{duration:>9}  {line}"
+
+
+def wait_in_words(forecast: Forecast, workers: int | None) -> str:
+    """Of the cells that are left. ``workers`` is None on a cluster."""
+    seconds, is_least = forecast.work_left()
+    text = f"{'at least' if is_least else 'about'} {rough_duration(seconds)} of CPU time"
+    if workers is None or workers == 1:
+        return text
+    return f"{text}, or {rough_duration(_on_the_clock(forecast, workers))} with --jobs {workers}"
+
+
+def long_run_warning(
+    backlog: list[MethodCells], forecast: Forecast, workers: int | None
+) -> str | None:
+    if cause := cause_of_long_wait(backlog, forecast, workers):
+        wait = wait_in_words(forecast, workers)
+        return f"This may take {wait}. {cause} --dry-run has each method's time."
+    return None
+
+
+def cause_of_long_wait(
+    backlog: list[MethodCells], forecast: Forecast, workers: int | None
+) -> str | None:
+    if _on_the_clock(forecast, workers or 1) < LONG_SECONDS:
         return None
     longest = max(backlog, key=forecast.total)
     title = title_of(longest.block.problem, longest.contender)
     if longest.contender.is_added:
         title += ", a baseline that runs last"
-    return (
-        f"This may take about {rough_duration(total / workers)} with --jobs {workers}. "
-        f"{forecast.total(longest) / total:.0%} of that is {title}. "
-        f"{' '.join(_shortcuts(longest))} --dry-run has each method's time."
-    )
+    share = forecast.total(longest) / forecast.work_left().seconds
+    return " ".join([f"{share:.0%} of the time is {title}.", *_shortcuts(longest)])
+
+
+def _on_the_clock(forecast: Forecast, workers: int) -> float:
+    return forecast.with_workers(min(workers, cpu_count()))
 
 
 def _shortcuts(method: MethodCells) -> Iterator[str]:

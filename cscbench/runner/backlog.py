@@ -115,11 +115,6 @@ def split_by_split(backlog: Collection[MethodCells]) -> Iterator[Cell]:
         yield from _missing_cells(together)
 
 
-def one_after_another(backlog: Iterable[MethodCells]) -> Iterator[Cell]:
-    for method in backlog:
-        yield from _missing_cells([method])
-
-
 def _missing_cells(together: Sequence[MethodCells]) -> Iterator[Cell]:
     last = max(method.missing[-1] for method in together)
     for trial in together[0].block.trials():

@@ -14,8 +14,8 @@ from distributed import Client, as_completed
 import cscbench
 from cscbench.errors import InputError
 from cscbench.experiment.cell import Cell, Outcome, Problem
-from cscbench.runner.dask_worker import CellPlugin, compute_cell
-from cscbench.runner.executor import WAIT_SECONDS, Finished
+from cscbench.runner.dask_worker import SECONDS_BETWEEN_REPORTS, CellPlugin, compute_cell
+from cscbench.runner.executor import WAIT_SECONDS, Finished, UnderWay
 from cscbench.runner.serialization import pack_cell, pack_dataset, unpack_outcome
 
 log = logging.getLogger("cscbench")
@@ -36,11 +36,12 @@ class ClusterExecutor:
         self._datasets: dict[str, Any] = {}
         self._threads: dict[str, int] = {}  # by worker
         self._said: set[str] = set()
+        self._reports: dict[int, tuple[float, float, str]] = {}  # when each came, seconds and step
         self._order, self._queued_bytes, self._next_look = count(), 0, 0.0
         self._connect()
         try:
             self._check_versions()
-            self._client.subscribe_topic(self._run, lambda event: self._say_once(event[1]))
+            self._client.subscribe_topic(self._run, lambda event: self._hear(event[1]))
             self._client.register_plugin(CellPlugin(self._run))
         except BaseException:
             self.close()
@@ -59,7 +60,8 @@ class ClusterExecutor:
             with warnings.catch_warnings(action="ignore"):
                 future = self._client.submit(
                     compute_cell,
-                    *(self._run, packed, problem.dataset_id, self._dataset(problem), self._timeout),
+                    *(self._run, position, packed, problem.dataset_id),
+                    *(self._dataset(problem), self._timeout),
                     key=(self._run, position),
                     priority=-position,
                     resources={self._run: 1},
@@ -78,6 +80,17 @@ class ClusterExecutor:
                 return []
             time.sleep(_POLL_SECONDS)
         return [self._finished(*one) for one in self._completed.next_batch()]
+
+    def under_way(self) -> list[UnderWay]:
+        """As the workers last reported. A cell that is no longer reported has ended, or is lost."""
+        now, cells = time.monotonic(), {f.key[1]: c for f, (c, _) in self._cells.copy().items()}
+        found = []
+        for position, (heard, seconds, step) in self._reports.copy().items():
+            if position in cells and now - heard < 5 * SECONDS_BETWEEN_REPORTS:
+                found.append(UnderWay(cells[position], seconds + now - heard, step))
+            else:
+                self._reports.pop(position, None)
+        return found
 
     def close(self) -> None:
         was_connected = self._client.status == "running"
@@ -156,6 +169,13 @@ class ClusterExecutor:
     def _let_dask_log(self) -> None:
         for dask_log, level in self._levels.items():
             dask_log.setLevel(level)
+
+    def _hear(self, message: str | list[tuple[int, float, str]]) -> None:
+        if isinstance(message, str):
+            self._say_once(message)
+            return
+        for position, seconds, step in message:
+            self._reports[position] = time.monotonic(), seconds, step
 
     def _say_once(self, message: str) -> None:
         if message not in self._said:

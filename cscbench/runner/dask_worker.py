@@ -6,14 +6,16 @@ from typing import Any
 from distributed import Reschedule, Status, WorkerPlugin, get_worker
 
 from cscbench.experiment.versions import installed_versions
-from cscbench.runner.pool import Pool, PoolClosed
+from cscbench.runner.pool import Job, Pool, PoolClosed
+
+SECONDS_BETWEEN_REPORTS = 2
 
 
 class CellPlugin(WorkerPlugin):
     """One run's pool on one worker.
 
     Cells ask for a resource that has the run's name, and a worker offers it only if it has the
-    coordinator's cscbench. Warnings go to the Dask topic of that name.
+    coordinator's cscbench. Warnings and the steps of cells go to the Dask topic of that name.
     """
 
     def __init__(self, run: str) -> None:
@@ -21,6 +23,7 @@ class CellPlugin(WorkerPlugin):
 
     async def setup(self, worker: Any) -> None:
         self.pool, self._worker = Pool(), worker
+        self._reports = asyncio.create_task(self._report())
         for name, theirs in installed_versions().items():
             if name == "cscbench" and theirs != self._versions[name]:
                 return self._warn(
@@ -49,6 +52,7 @@ class CellPlugin(WorkerPlugin):
             pool.close()
 
     def teardown(self, worker: Any) -> None:
+        self._reports.get_loop().call_soon_threadsafe(self._reports.cancel)
         self.pool.close()
 
     def withdraw(self, error: BaseException) -> None:
@@ -58,17 +62,23 @@ class CellPlugin(WorkerPlugin):
         call = worker.scheduler.set_resources(resources={self.name: 0}, worker=worker.address)
         asyncio.run_coroutine_threadsafe(call, worker.loop.asyncio_loop).result()
 
+    async def _report(self) -> None:
+        while True:
+            await asyncio.sleep(SECONDS_BETWEEN_REPORTS)
+            if under_way := self.pool.under_way():
+                self._worker.log_event(self.name, under_way)
+
     def _warn(self, message: str) -> None:
         self._worker.log_event(self.name, message)
 
 
 def compute_cell(
-    run: str, cell: bytes, name: str, dataset: bytes, timeout: float | None
+    run: str, number: int, cell: bytes, name: str, dataset: bytes, timeout: float | None
 ) -> bytes | str:
     """As ``Pool.compute``. A cell that this worker cannot start goes to another."""
     plugin = get_worker().plugins[run]
     try:
-        return plugin.pool.compute(cell, name, lambda: dataset, timeout)
+        return plugin.pool.compute(Job(number, cell, name, lambda: dataset, timeout))
     except PoolClosed:
         raise Reschedule from None
     except (OSError, MemoryError) as error:

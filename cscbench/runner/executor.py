@@ -3,18 +3,21 @@
 import atexit
 import os
 import sys
+import time
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import partial
-from typing import Protocol
+from itertools import count
+from typing import NamedTuple, Protocol
 
 from threadpoolctl import threadpool_limits
 
 from cscbench.errors import InputError
 from cscbench.experiment.cell import Cell, Outcome
-from cscbench.experiment.evaluation import evaluate
-from cscbench.runner.pool import Pool
+from cscbench.runner.pool import Job, Pool
+from cscbench.runner.sampling import compute
 from cscbench.runner.serialization import pack_cell, pack_dataset, unpack_outcome
+from cscbench.steps import Steps, following
 
 Finished = list[tuple[Cell, Outcome]]
 
@@ -26,6 +29,12 @@ _QUEUED_PER_JOB = 8
 _spare_pools: list[Pool] = []
 
 
+class UnderWay(NamedTuple):
+    cell: Cell
+    seconds: float  # on the clock, since it started
+    step: str  # empty where it counts none
+
+
 class Executor(Protocol):
     """Every cell that is submitted is collected once, with an outcome."""
 
@@ -35,6 +44,9 @@ class Executor(Protocol):
 
     def collect(self) -> Finished:
         """What has finished since the last call. It may be nothing, after a short wait."""
+
+    def under_way(self) -> list[UnderWay]:
+        """The cells that are running. Any thread may ask."""
 
     def close(self) -> None:
         """Stop whatever is still running."""
@@ -60,6 +72,7 @@ class InProcessExecutor:
 
     def __init__(self) -> None:
         self._cells: list[Cell] = []
+        self._doing: tuple[Cell, float, Steps] | None = None
         self._limits = threadpool_limits(1)
 
     def has_room(self) -> bool:
@@ -70,7 +83,17 @@ class InProcessExecutor:
 
     def collect(self) -> Finished:
         cell = self._cells.pop()
-        return [(cell, evaluate(cell))]
+        with following() as steps:
+            self._doing = cell, time.monotonic(), steps
+            outcome = compute(cell)
+        self._doing = None
+        return [(cell, outcome)]
+
+    def under_way(self) -> list[UnderWay]:
+        if (doing := self._doing) is None:
+            return []
+        cell, started, steps = doing
+        return [UnderWay(cell, time.monotonic() - started, str(steps))]
 
     def close(self) -> None:
         self._limits.restore_original_limits()
@@ -82,7 +105,8 @@ class LocalExecutor:
         self._jobs, self._timeout, self._reuse = jobs, timeout, reuse
         self._pool = _spare_pools.pop() if reuse and _spare_pools else Pool()
         self._threads = ThreadPoolExecutor(jobs, "cscbench")
-        self._cells: dict[Future[bytes | str], Cell] = {}
+        self._cells: dict[Future[bytes | str], tuple[int, Cell]] = {}
+        self._numbers = count()
 
     def has_room(self) -> bool:
         return len(self._cells) < _QUEUED_PER_JOB * self._jobs
@@ -90,8 +114,8 @@ class LocalExecutor:
     def submit(self, cell: Cell) -> None:
         problem = cell.trial.problem
         dataset = partial(pack_dataset, problem.dataset)
-        work = pack_cell(cell), problem.dataset_id, dataset, self._timeout
-        self._cells[self._threads.submit(self._pool.compute, *work)] = cell
+        job = Job(next(self._numbers), pack_cell(cell), problem.dataset_id, dataset, self._timeout)
+        self._cells[self._threads.submit(self._pool.compute, job)] = job.number, cell
 
     def collect(self) -> Finished:
         done, _ = wait(self._cells, WAIT_SECONDS, FIRST_COMPLETED)
@@ -99,7 +123,15 @@ class LocalExecutor:
             replies = {future: future.result() for future in self._cells if future in done}
         except OSError as error:
             raise InputError(f"cannot start a worker process ({error}). Lower --jobs.") from None
-        return [(self._cells.pop(future), unpack_outcome(r)) for future, r in replies.items()]
+        return [(self._cells.pop(future)[1], unpack_outcome(r)) for future, r in replies.items()]
+
+    def under_way(self) -> list[UnderWay]:
+        cells = dict(self._cells.copy().values())
+        return [
+            UnderWay(cells[n], seconds, step)
+            for n, seconds, step in self._pool.under_way()
+            if n in cells
+        ]
 
     def close(self) -> None:
         if self._reuse and not self._cells and not sys.exception():

@@ -23,10 +23,7 @@ _WORKING_COPIES = 4  # of the features: the training part, encoded, and a fold o
 
 def default_jobs(backlog: Iterable[MethodCells]) -> int:
     """The available cores, or fewer if the largest cells could not all run at once."""
-    backlog = list(backlog)
-    datasets = {method.block.problem.dataset for method in backlog}
-    needed = _INTERPRETER_BYTES + sum(map(_bytes_of, datasets)) + max(map(cell_bytes, backlog))
-    cores, free = cpu_count(), available_bytes()
+    needed, cores, free = _worker_bytes(list(backlog)), cpu_count(), available_bytes()
     if free >= cores * needed:
         return cores
     jobs = max(1, int(free // needed))
@@ -36,6 +33,15 @@ def default_jobs(backlog: Iterable[MethodCells]) -> int:
         *(jobs, cores, needed / 1e9, free / 1e9),
     )
     return jobs
+
+
+def has_room_for(workers: int, backlog: list[MethodCells]) -> bool:
+    return available_bytes() >= workers * _worker_bytes(backlog)
+
+
+def _worker_bytes(backlog: list[MethodCells]) -> float:
+    datasets = {method.block.problem.dataset for method in backlog}
+    return _INTERPRETER_BYTES + sum(map(_bytes_of, datasets)) + max(map(cell_bytes, backlog))
 
 
 def cell_bytes(method: MethodCells) -> float:

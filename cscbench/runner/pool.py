@@ -9,13 +9,14 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Event, Lock, Timer
-from typing import Any
+from typing import Any, NamedTuple
 
-from cscbench.runner.worker import READY, receive, send
+from cscbench.runner.worker import READY, STEP, receive, send
 
 # A crash gets a second try, since an earlier cell may have damaged the process. These signals
 # come from outside, and get a third.
@@ -34,6 +35,14 @@ _PROGRAM = (
     "import sys; sys.path[:] = sys.argv[2:]; "
     "from cscbench.runner.worker import main; main(int(sys.argv[1]))"
 )
+
+
+class Job(NamedTuple):
+    number: int  # by which its sender knows it
+    cell: bytes
+    dataset_id: str
+    dataset: Callable[[], bytes]  # called only for a process that lacks it
+    timeout: float | None
 
 
 class Died(Exception):
@@ -67,14 +76,13 @@ class WorkerProcess:
         self._datasets: set[str] = set()
         self._is_ready = False
         self._killing = Lock()
+        self.doing: tuple[int, float, str] | None = None  # a job's number, start and step
 
     @property
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def compute(
-        self, cell: bytes, name: str, dataset: Callable[[], bytes], timeout: float | None
-    ) -> bytes:
+    def compute(self, job: Job) -> bytes:
         """The packed outcome. Raises ``TimeoutError`` or ``Died``, and the process is then gone."""
         overdue = Event()
 
@@ -82,21 +90,25 @@ class WorkerProcess:
             overdue.set()
             self.kill()
 
-        clock = Timer(timeout or 0, expire)
+        clock = Timer(job.timeout or 0, expire)
         try:
             self._wait_until_ready()
-            new = b"" if name in self._datasets else dataset()
-            send(self._requests, name.encode(), new, cell)
-            self._datasets.add(name)
-            receive(self._replies)  # it has started
-            if timeout:
+            new = b"" if job.dataset_id in self._datasets else job.dataset()
+            send(self._requests, job.dataset_id.encode(), new, job.cell)
+            self._datasets.add(job.dataset_id)
+            kind, started = receive(self._replies), time.monotonic()
+            if job.timeout:
                 clock.start()
+            while kind == STEP:
+                self.doing = job.number, started, receive(self._replies).decode()
+                kind = receive(self._replies)
             return receive(self._replies)
         except (EOFError, OSError):
             self.close()
             raise TimeoutError if overdue.is_set() else Died(self._process.returncode) from None
         finally:
             clock.cancel()
+            self.doing = None
 
     def drop_datasets(self) -> None:
         self._datasets.clear()
@@ -140,17 +152,15 @@ class Pool:
         self._is_closed = False
         self._lock = Lock()
 
-    def compute(
-        self, cell: bytes, name: str, dataset: Callable[[], bytes], timeout: float | None
-    ) -> bytes | str:
+    def compute(self, job: Job) -> bytes | str:
         """The packed outcome, or the reason why there is none."""
         deaths = 0
         while True:
             try:
                 with self._worker() as worker:
-                    return worker.compute(cell, name, dataset, timeout)
+                    return worker.compute(job)
             except TimeoutError:
-                return f"timed out: it was stopped after {timeout:g} s (--timeout)"
+                return f"timed out: it was stopped after {job.timeout:g} s (--timeout)"
             except Died as death:
                 deaths += 1
                 if self._is_closed:
@@ -159,6 +169,11 @@ class Pool:
                     return f"its process crashed ({death})"
                 if deaths >= 3:
                     return f"its process was killed three times ({death}), perhaps for its memory"
+
+    def under_way(self) -> list[tuple[int, float, str]]:
+        """Each running job's number, seconds and step."""
+        doing = filter(None, [worker.doing for worker in self._busy.copy()])
+        return [(number, time.monotonic() - started, step) for number, started, step in doing]
 
     def drop_datasets(self) -> None:
         for worker in self._idle:

@@ -1,17 +1,14 @@
 """Run what is missing of an experiment, and store each cell as it finishes."""
 
 import logging
-import time
-from collections import Counter
 from collections.abc import Callable, Container, Iterator
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import replace
 from itertools import islice
-
-from joblib import cpu_count
+from typing import NamedTuple
 
 from cscbench.errors import InputError
-from cscbench.experiment.cell import Cell, Outcome, title_of
+from cscbench.experiment.cell import Cell, Outcome
 from cscbench.experiment.experiment import Experiment, Shard
 from cscbench.experiment.plan import Block, plan
 from cscbench.experiment.plugins.methods import PluginEntry
@@ -23,12 +20,13 @@ from cscbench.runner.backlog import (
     Backlog,
     MethodCells,
     find_backlog,
-    one_after_another,
     split_by_split,
 )
 from cscbench.runner.executor import Executor, Finished, InProcessExecutor, LocalExecutor, execute
 from cscbench.runner.forecast import Forecast
-from cscbench.runner.memory import default_jobs
+from cscbench.runner.memory import default_jobs, has_room_for
+from cscbench.runner.sampling import SECONDS_TO_GIVE_UP, sampled_cell
+from cscbench.runner.watch import Tally, Watch
 from cscbench.store.cache_index import open_cache_index
 from cscbench.store.database import open_store
 from cscbench.store.writing import StoreWriter
@@ -36,21 +34,6 @@ from cscbench.store.writing import StoreWriter
 log = logging.getLogger("cscbench")
 
 _SKIPS_AT_ONCE = 100
-
-
-@dataclass
-class Tally:
-    """How far a run has come."""
-
-    keys: list[str]  # of all the experiment's cells
-    cached: int
-    statuses: Counter[str] = field(default_factory=Counter)  # of the cells that this run handled
-    latest: str = ""
-    seconds_left: float | None = None
-
-    @property
-    def to_do(self) -> int:
-        return len(self.keys) - self.cached
 
 
 def run_experiment(
@@ -67,48 +50,86 @@ def run_experiment(
     """
     blocks = blocks or plan(experiment)
     backlog, forecast = _backlog_and_forecast(experiment, blocks, only)
-    cells = _in_order(experiment, backlog.to_compute, forecast)
-    _warn_of_wait(experiment, backlog.to_compute, forecast)
-    if not experiment.scheduler and any(p.contender.learner == "svm" for p in backlog.to_compute):
-        svm.compile_once()
+    methods = backlog.to_compute
+    workers = _workers(experiment, methods)
+    watch = Watch(backlog, forecast, workers, on_progress)
+    may_sample = bool(methods) and has_room_for((workers or 0) + 1, methods)
     with (
-        closing(open_executor(experiment, backlog.to_compute, isolate)) as executor,
+        closing(open_executor(experiment, methods, workers, isolate)) as executor,
         open_store(experiment.store, writing=True) as connection,
     ):
-        store, reporter = StoreWriter(connection, experiment, blocks), _Reporter(backlog, forecast)
-        on_progress(reporter.tally)
-        for batches in (_skips(backlog), execute(cells, executor)):
-            for finished in filter(None, batches):
-                store.save(finished)
-                for cell, outcome in finished:
-                    reporter.count(cell, outcome)
-                    on_progress(reporter.tally)
-    if 0 < reporter.tally.statuses["skipped"] == len(backlog.keys):
+        store = StoreWriter(connection, experiment, blocks)
+        cells = _in_order(methods, forecast, one_at_a_time=workers == 1)
+        with watch.over(executor, may_sample):
+            for batches in (_skips(backlog), execute(cells, executor)):
+                for finished in filter(None, batches):
+                    store.save(finished)
+                    for cell, outcome in finished:
+                        watch.count(cell, outcome)
+    if 0 < watch.tally.statuses["skipped"] == len(backlog.keys):
         log.warning("%s", advice.all_skipped_warning(backlog.methods))
-    return reporter.tally
+    return watch.tally
 
 
-def preview(experiment: Experiment) -> tuple[Backlog, Forecast]:
+class Preview(NamedTuple):
+    backlog: Backlog
+    forecast: Forecast
+    workers: int | None  # None on a cluster
+
+
+def preview(experiment: Experiment) -> Preview:
     """What a run would find to do. Nothing is written."""
     backlog, forecast = _backlog_and_forecast(experiment, plan(experiment), None)
-    _warn_of_wait(experiment, backlog.to_compute, forecast)
-    return backlog, forecast
+    return Preview(backlog, forecast, _workers(experiment, backlog.to_compute))
+
+
+def time_by_samples(
+    experiment: Experiment, found: Preview, isolate: bool = False
+) -> Iterator[tuple[MethodCells, Outcome]]:
+    """Give the forecast the times that the store lacks. It is all done on this machine."""
+    untimed = [m for m in found.backlog.to_compute if not found.forecast.has_time(m)]
+    timeout = None if _is_in_process(experiment, isolate) else SECONDS_TO_GIVE_UP
+    local = replace(experiment, scheduler=None, timeout=timeout)
+    methods = {(method.block.problem, method.contender): method for method in untimed}
+    with closing(open_executor(local, untimed, found.workers or 1, isolate)) as executor:
+        for finished in execute(map(sampled_cell, untimed), executor):
+            for cell, outcome in finished:
+                found.forecast.record_samples(cell, outcome)
+                yield methods[cell.trial.problem, cell.contender], outcome
+
+
+def _workers(experiment: Experiment, backlog: list[MethodCells]) -> int | None:
+    if experiment.scheduler:
+        return None
+    n_cells = sum(len(method.missing) for method in backlog)
+    return min(experiment.jobs or default_jobs(backlog), n_cells) if backlog else 1
 
 
 def _in_order(
-    experiment: Experiment, backlog: list[MethodCells], forecast: Forecast
+    backlog: list[MethodCells], forecast: Forecast, one_at_a_time: bool
 ) -> Iterator[Cell]:
+    """First a cell of each method that has no time yet, which gives it one. Baselines go last."""
+    firsts, rests = [], []
+    for method in backlog if one_at_a_time else sorted(backlog, key=_size, reverse=True):
+        count = 0 if forecast.has_time(method) else 1
+        firsts.append(replace(method, missing=method.missing[:count]))
+        rests.append(replace(method, missing=method.missing[count:]))
     for is_added in (False, True):
-        group = [method for method in backlog if method.contender.is_added == is_added]
-        if experiment.jobs == 1 and not experiment.scheduler:  # no order is quicker than another
+        yield from split_by_split([m for m in firsts if m.contender.is_added == is_added])
+    for is_added in (False, True):
+        group = [m for m in rests if m.contender.is_added == is_added and m.missing]
+        if one_at_a_time:  # no order is quicker than another
             yield from split_by_split(group)
-        else:
-            yield from one_after_another(forecast.longest_first(group))
+            continue
+        while group:  # the longest first, and a method whose first cell still runs may be that
+            longest = max(group, key=lambda m: (not forecast.has_time(m), forecast.cell(m).seconds))
+            group.remove(longest)
+            yield from split_by_split([longest])
 
 
-def _warn_of_wait(experiment: Experiment, backlog: list[MethodCells], forecast: Forecast) -> None:
-    if warning := advice.long_run_warning(backlog, forecast, experiment.jobs or cpu_count()):
-        log.warning("%s", warning)
+def _size(method: MethodCells) -> int:
+    data = method.block.problem.dataset
+    return len(data) * len(data.columns) * len(data.classes)
 
 
 def _backlog_and_forecast(
@@ -123,7 +144,7 @@ def _backlog_and_forecast(
             "scores stay.",
             finished,
         )
-    return backlog, Forecast(backlog.methods, seconds)
+    return backlog, Forecast(backlog.to_compute, seconds, experiment.timeout)
 
 
 def _skips(backlog: Backlog) -> Iterator[Finished]:
@@ -132,37 +153,9 @@ def _skips(backlog: Backlog) -> Iterator[Finished]:
         yield [(cell, Outcome("skipped", cell.skip_reason or "")) for cell in some]
 
 
-class _Reporter:
-    """Keeps the tally, and logs each method's complaint once."""
-
-    def __init__(self, backlog: Backlog, forecast: Forecast) -> None:
-        self.tally, self._forecast = Tally(backlog.keys, backlog.cached), forecast
-        self._said: set[tuple[str, str]] = set()
-        self._started = self._next_forecast = time.monotonic()
-        for method in backlog.to_skip:
-            if method.known_skips:
-                self.tally.statuses["skipped"] += method.known_skips
-                title = title_of(method.block.problem, method.contender)
-                self._say(title, Outcome("skipped", method.skip_reason or ""))
-
-    def count(self, cell: Cell, outcome: Outcome) -> None:
-        self.tally.statuses[outcome.status] += 1
-        self.tally.latest = cell.title
-        self._say(cell.title, outcome)
-        if not cell.skip_reason:
-            self._forecast.record(cell, outcome)
-            if (now := time.monotonic()) >= self._next_forecast:
-                self.tally.seconds_left = self._forecast.seconds_left(now - self._started)
-                self._next_forecast = now + 100 * (time.monotonic() - now)  # 1% of our time
-
-    def _say(self, title: str, outcome: Outcome) -> None:
-        if outcome.message and (title, outcome.message) not in self._said:
-            self._said.add((title, outcome.message))
-            verb = "" if outcome.status == "ok" else f" {outcome.status}"
-            log.warning("%s%s: %s", title, verb, outcome.message)
-
-
-def open_executor(experiment: Experiment, backlog: list[MethodCells], isolate: bool) -> Executor:
+def open_executor(
+    experiment: Experiment, backlog: list[MethodCells], workers: int | None, isolate: bool
+) -> Executor:
     """``jobs=1`` means this very process, unless there is a timeout or ``isolate`` is set."""
     if not backlog:
         return InProcessExecutor()
@@ -174,10 +167,15 @@ def open_executor(experiment: Experiment, backlog: list[MethodCells], isolate: b
         if experiment.jobs:
             log.warning("--jobs has no effect with --scheduler: the cluster's threads decide.")
         return ClusterExecutor(experiment.scheduler, experiment.timeout)
-    if experiment.jobs == 1 and not isolate and not experiment.timeout:
+    if any(method.contender.learner == "svm" for method in backlog):
+        svm.compile_once()
+    if _is_in_process(experiment, isolate):
         return InProcessExecutor()
-    jobs = experiment.jobs or default_jobs(backlog)
-    return LocalExecutor(jobs, experiment.timeout, reuse=all(map(_is_built_in, backlog)))
+    return LocalExecutor(workers or 1, experiment.timeout, reuse=all(map(_is_built_in, backlog)))
+
+
+def _is_in_process(experiment: Experiment, isolate: bool) -> bool:
+    return experiment.jobs == 1 and not isolate and not experiment.timeout
 
 
 def _is_built_in(method: MethodCells) -> bool:

@@ -11,7 +11,7 @@ import cloudpickle
 from cscbench.data.dataset import Dataset
 from cscbench.errors import InputError
 from cscbench.experiment.cell import Cell, Outcome
-from cscbench.experiment.evaluation import evaluate
+from cscbench.runner.sampling import compute
 
 
 def pack_dataset(dataset: Dataset) -> bytes:
@@ -46,13 +46,13 @@ def compute_packed(
         on_start()
         message = f"its worker could not load it ({type(error).__name__}: {error})"
         return pickle.dumps(Outcome("failed", message))
-    with suppress(Exception):  # evaluate meets the same fault, and reports it
+    with suppress(Exception):  # computing it meets the same fault, and reports it
         family = cell.contender.family
         cell.contender.entry.load()
         if family and family.warm_up:
             family.warm_up()
     on_start()
-    return pickle.dumps(evaluate(cell))
+    return pickle.dumps(compute(cell))
 
 
 def unpack_outcome(reply: bytes | str) -> Outcome:

@@ -8,15 +8,20 @@ import signal
 import struct
 import sys
 import traceback
+from contextlib import ExitStack, suppress
+from functools import partial
 from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO, Any
+
+from cscbench.steps import Steps, following, repeating
 
 IDLE_SECONDS = 300
 
 Message = tuple[bytes, bytes, bytes]  # a data set's name, the data set if it is new, and a cell
 # The worker's first line. Whatever Python printed while starting comes before it.
 READY = b"cscbench worker ready\n"
+STEP, OUTCOME = b"step", b"outcome"  # what the next message to the parent is
 
 _LENGTH = struct.Struct("<Q")
 
@@ -49,9 +54,21 @@ def _serve(requests: SimpleQueue[Message], to_parent: IO[bytes]) -> None:
         if dataset:
             datasets[name.decode()] = unpack_dataset(dataset)
         del dataset
-        reply = compute_packed(packed, datasets, on_start=lambda: send(to_parent, b""))
+        with following() as steps, ExitStack() as reports:
+            reply = compute_packed(packed, datasets, partial(_report, steps, to_parent, reports))
         sys.stdout.flush()
-        send(to_parent, reply)
+        send(to_parent, OUTCOME, reply)
+
+
+def _report(steps: Steps, to_parent: IO[bytes], reports: ExitStack) -> None:
+    """Say that the cell has started, and then its step until ``reports`` is closed."""
+
+    def say() -> None:
+        with suppress(BrokenPipeError):
+            send(to_parent, STEP, str(steps).encode())
+
+    say()
+    reports.enter_context(repeating(say))
 
 
 def _listen(from_parent: IO[bytes], requests: SimpleQueue[Message]) -> None:

@@ -2,10 +2,12 @@
 
 import json
 import sqlite3
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from statistics import fmean
 
 from cscbench.experiment.cell import Outcome, Problem
 from cscbench.experiment.protocol import Protocol
@@ -19,9 +21,9 @@ SELECT problem, protocol_revision, split_index, id FROM trials WHERE protocol = 
 ORDER BY problem, split_index
 """
 _SECONDS = """
-SELECT p.dataset, c.method, avg(c.fit_seconds + c.predict_seconds)
+SELECT p.id, p.dataset, c.method, avg(c.fit_seconds + c.predict_seconds)
 FROM cells c JOIN trials t ON t.id = c.trial JOIN problems p ON p.id = t.problem
-WHERE c.status = 'ok' AND t.protocol = ? GROUP BY p.dataset, c.method
+WHERE c.status = 'ok' AND t.protocol = ? GROUP BY p.id, c.method
 """
 
 
@@ -43,9 +45,13 @@ class CacheIndex:
         return self._trials.get((problem.fingerprint, revision), [])
 
     def mean_seconds(self) -> dict[tuple[str, str], float]:
-        """Of finished cells, by data set and contender."""
-        rows = self._rows(_SECONDS, self._protocol.label)
-        return {(dataset, method): seconds for dataset, method, seconds in rows}
+        """Of finished cells, by problem and contender, and by data set and contender."""
+        means = defaultdict(list)
+        for problem, dataset, method, seconds in self._rows(_SECONDS, self._protocol.label):
+            if seconds is not None:
+                means[problem, method].append(seconds)
+                means[dataset, method].append(seconds)
+        return {group: fmean(seconds) for group, seconds in means.items()}
 
     @cached_property
     def _trials(self) -> dict[tuple[str, int], list[str]]:

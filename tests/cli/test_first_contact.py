@@ -42,7 +42,7 @@ def test_a_likely_mistake_gets_its_remedy(typed, remedy):
 
 
 def test_a_note_on_several_data_sets_comes_once():
-    notes = cli("run", "--algo", "csovo", "--cost", "absolute", "--dry-run").stderr
+    notes = cli("run", "--algo", "constant", "--cost", "absolute", "--jobs", 1, "--dry-run").stderr
     assert notes.count("distances are between") == 1
     assert "era, esl, lev, swd under absolute" in notes
 

@@ -11,6 +11,8 @@ from pathlib import Path
 from sklearn.base import BaseEstimator
 from sklearn.tree import DecisionTreeClassifier
 
+from cscbench.steps import counted
+
 
 class Faulty(BaseEstimator):
     def __init__(self, fault="fine", folder=".", random_state=None):
@@ -31,8 +33,9 @@ class Faulty(BaseEstimator):
             ctypes.PyDLL(None).sleep(900)  # holds the GIL, as a C library may
         elif self.fault == "wait":
             Path(self.folder, f"wait-{os.getpid()}").touch()
-            while not Path(self.folder, "go").exists():
-                time.sleep(0.02)
+            for step in counted(range(2), "wait"):
+                while step and not Path(self.folder, "go").exists():
+                    time.sleep(0.02)
         elif self.fault == "slow" and not Path(self.folder, "go").exists():
             time.sleep(0.1)
         self.tree_ = DecisionTreeClassifier(max_features=1, random_state=self.random_state)

@@ -14,9 +14,12 @@ import psutil
 import pytest
 
 import cscbench
+from cscbench.experiment.experiment import Experiment
 from cscbench.runner import cluster as executor
+from cscbench.runner.running import run_experiment
 from tests.experiment.dask_cluster import dask_cluster
 from tests.experiment.processes import (
+    FAULTY,
     PATIENCE,
     assert_same_results,
     by_fault,
@@ -58,6 +61,17 @@ def test_scores_are_those_of_a_local_run_and_data_travels_once(cluster, monkeypa
     assert cells["status"].tolist() == ["ok"] * 24
     assert_same_results(STORE, "local")
     assert sorted(packed) == ["d", "iris"]
+
+
+def test_the_step_of_a_long_cell_comes_from_the_cluster(cluster):
+    def look(tally):
+        if tally.long_cell and tally.long_cell.step == "wait 2 of 2":
+            Path("go").touch()
+
+    options = {"algo": FAULTY, "param": {"fault": "wait", "folder": str(Path.cwd())}}
+    options |= {"cost": "random", "data": "iris", "repeats": 1, "baselines": False}
+    experiment = Experiment.from_options(options | {"scheduler": cluster.address})
+    assert run_experiment(experiment, look).statuses == {"ok": 1}
 
 
 def test_a_crash_and_a_hang_fail_one_cell_each_and_harm_no_worker(cluster):

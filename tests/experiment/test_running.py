@@ -22,13 +22,13 @@ pytestmark = pytest.mark.usefixtures("workdir")
 @pytest.fixture
 def computed(monkeypatch):
     """The cells that are really evaluated, as (method, split)."""
-    log, evaluate = [], executor.evaluate
+    log, evaluate = [], executor.compute
 
     def logging_evaluate(cell):
         log.append((cell.contender.entry.name, cell.trial.split.index))
         return evaluate(cell)
 
-    monkeypatch.setattr(executor, "evaluate", logging_evaluate)
+    monkeypatch.setattr(executor, "compute", logging_evaluate)
     return log
 
 

@@ -10,27 +10,22 @@ from collections import Counter
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import cscbench
-from cscbench.cli import progress
 from cscbench.experiment import plan as planning
 from cscbench.experiment import splits
-from cscbench.experiment.cell import Cell, Outcome, Trial
+from cscbench.experiment.cell import Cell, Trial
 from cscbench.experiment.experiment import Experiment
 from cscbench.experiment.plan import cells_of, plan
 from cscbench.runner import executor, memory, running
-from cscbench.runner.backlog import split_by_split
 from cscbench.runner.executor import InProcessExecutor
-from cscbench.runner.forecast import Forecast
-from cscbench.runner.running import Tally, preview, run_experiment
+from cscbench.runner.running import preview, run_experiment
 from cscbench.store import database
 from tests.experiment.processes import count_cells, query
-from tests.support import blobs, cli, refusal
+from tests.support import cli, refusal
 
 pytestmark = pytest.mark.usefixtures("workdir")
 
@@ -122,34 +117,35 @@ def test_some_cells_of_a_plan_run_alone():
     assert sorted(tally.keys) == sorted(stored) == sorted(cell.key for cell in cells)
 
 
-def test_the_longest_cells_go_first_by_size_and_then_by_stored_times(handed_out):
+def test_each_method_runs_once_and_then_the_longest_go_first(handed_out):
     def order(**options):
         handed_out.clear()
         run_experiment(study(data="iris,glass", jobs=2, **options))
         return [(c.contender.entry.name, c.trial.problem.dataset.name) for c in handed_out]
 
-    by_size = order(repeats=1)
-    assert by_size[:3] == [("abod", "glass"), ("abod", "iris"), ("plain", "glass")]
-    assert by_size[-2:] == [("constant", "glass"), ("constant", "iris")]
+    firsts = order(repeats=2)[:6]
+    assert firsts[:3] == [("abod", "glass"), ("abod", "iris"), ("plain", "glass")]
+    assert len(set(firsts)) == 6
     constant = "SELECT id FROM methods WHERE algo = 'constant'"
     query("s", f"UPDATE cells SET fit_seconds = 1000 WHERE method IN ({constant})")
-    assert {algo for algo, _ in order(repeats=2)[2:4]} == {"constant"}
+    assert [algo for algo, _ in order(repeats=4)[:8]] == ["abod"] * 4 + ["constant"] * 4
 
 
 def test_one_job_completes_one_split_at_a_time_and_named_methods_first(handed_out):
-    run_experiment(study(algo="abod,dse"))
+    run_experiment(study(algo="abod,dse", repeats=3))
     order = [f"{cell.contender.entry.name} {cell.trial.split.index}" for cell in handed_out]
-    assert order[:4] == ["abod 0", "dse 0", "abod 1", "dse 1"]
-    assert order[4:] == ["plain 0", "constant 0", "plain 1", "constant 1"]
+    assert order[:4] == ["abod 0", "dse 0", "plain 0", "constant 0"]
+    assert order[4:8] == ["abod 1", "dse 1", "abod 2", "dse 2"]
+    assert order[8:] == ["plain 1", "constant 1", "plain 2", "constant 2"]
 
 
 def test_in_process_each_cell_is_on_disk_before_the_next_starts(monkeypatch):
-    def evaluate(cell, evaluate=executor.evaluate):
+    def evaluate(cell, evaluate=executor.compute):
         stored.append(count_cells("s"))
         return evaluate(cell)
 
     stored = []
-    monkeypatch.setattr(executor, "evaluate", evaluate)
+    monkeypatch.setattr(executor, "compute", evaluate)
     run_experiment(study(algo="constant", repeats=6))
     assert stored == [0, 1, 2, 3, 4, 5]
 
@@ -164,7 +160,7 @@ def test_splits_are_drawn_once_while_they_fit_in_a_fixed_room(monkeypatch, hande
     monkeypatch.setattr(splits, "make_splits", make_splits)
     monkeypatch.setattr(splits, "MOST_BYTES", 5000)  # for one of the two data sets
     run_experiment(experiment)
-    assert drawn == {"iris": 1, "wine": 4}  # to find the cells, and for each of three methods
+    assert drawn == {"iris": 1, "wine": 6}  # to find the cells, for the first ones, and by method
     assert sorted(cell.key for cell in handed_out) == expected
 
 
@@ -179,42 +175,6 @@ def test_a_run_holds_only_the_cells_in_hand():
     others = sum(type(value) in (Cell, Trial) for value in gc.get_objects())
     run_experiment(study(algo="constant", repeats=80), count)
     assert max(alive) - others <= 40
-
-
-def test_the_time_left_weighs_each_method_by_its_own_times():
-    experiment = study(baselines=False, algo="abod,constant", repeats=5)
-    methods = preview(experiment)[0].methods
-    forecast, cells = Forecast(methods, {}), split_by_split(methods)
-    assert forecast.seconds_left(3) is None
-    for cell, seconds in zip(cells, (100, 10, 100), strict=False):
-        forecast.record(cell, Outcome("ok", fit_seconds=seconds, predict_seconds=0))
-    # Two workers did 210 s of work in 105 s, and 3 x 100 + 4 x 10 are left.
-    assert forecast.seconds_left(105) == pytest.approx(170, abs=0.1)
-
-
-def test_without_a_terminal_progress_is_a_few_plain_lines(monkeypatch, capsys):
-    clock = SimpleNamespace(now=0)
-    monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=lambda: clock.now))
-    with progress.progress_bar() as show:
-        for done in range(13):
-            clock.now, failed = done, int(done > 7)
-            show(Tally(["key"] * 14, 2, Counter(ok=done - failed, failed=failed), "", 100 - done))
-    assert capsys.readouterr().err.splitlines() == [
-        "0/12 cells in 0:00:00, 0:01:40 left, 0 failed",
-        "5/12 cells in 0:00:05, 0:01:35 left, 0 failed",
-        "10/12 cells in 0:00:10, 0:01:30 left, 1 failed",
-        "12/12 cells in 0:00:12, 1 failed",
-    ]
-
-
-def test_on_a_terminal_the_bar_has_the_time_left_and_the_failures(monkeypatch, capsys):
-    for name, value in {"FORCE_COLOR": "1", "TERM": "xterm", "COLUMNS": "80"}.items():
-        monkeypatch.setenv(name, value)
-    with progress.progress_bar() as show:
-        show(Tally(["key"] * 9, 0, Counter(ok=1, failed=2), "[red]x", 3700))
-    shown = capsys.readouterr().err
-    assert "1:01:40 left, 2 failed" in shown
-    assert "[red]x" in shown
 
 
 @pytest.mark.parametrize(
@@ -262,50 +222,12 @@ def test_a_store_that_stays_locked_is_one_message(monkeypatch):
             run_experiment(study())
 
 
-def many_classes():
-    X, y = blobs(300, per_class=20)
-    pd.DataFrame(X, columns=["a", "b"]).assign(kind=[f"c{k}" for k in y]).to_csv(
-        "d.csv", index=False
-    )
-    return ["run", "--data", "d.csv", "--cost", "random", "--jobs", 2, "--dry-run"]
-
-
-def test_a_long_wait_is_announced_with_its_cause_and_the_flag_that_avoids_it():
-    said = cli(*many_classes(), "--algo", "auto").stderr
-    assert re.search(r"about \d+ (days|h) .* is csovo on d .* a baseline .* --no-baselines", said)
-    assert re.search(r"\d+ (days|h)  csovo on d under random \(svm, added as a baseline\)", said)
-    assert "--no-tune" in cli(*many_classes(), "--algo", "csovo").stderr
-    assert (
-        "may take"
-        not in cli(*many_classes(), "--algo", "auto", "--no-baselines", "--repeats", 1).stderr
-    )
-
-
-def test_a_quick_methods_time_says_nothing_of_a_slow_ones():
-    many_classes()
-    methods = preview(study(algo="auto", data="d.csv", learner="svm", tune=True, repeats=1))[
-        0
-    ].methods
-    forecast = Forecast(methods, {})
-    forecast.record(next(split_by_split(methods)), Outcome("ok", fit_seconds=20, predict_seconds=0))
-    assert forecast.seconds_left(20) > 3600
-
-
 def test_a_run_of_only_skips_says_so_and_leaves_no_empty_table():
     said = cli("run", "--algo", "csovo", "--cost", "f1", "--store", "s").stderr
     assert re.search("Nothing was trained.*'cslp-csovo'.*'clems'", said)
     assert "skipped" in cli("compare", "--store", "s").stdout
     assert "Nothing was trained" not in cli(*RUN.split(), "--repeats", 2, "--store", "s").stderr
     assert "Cost: f1" not in cli("compare", "--store", "s").stdout
-
-
-def test_fit_and_predict_show_their_progress(monkeypatch):
-    monkeypatch.setattr(progress, "SECONDS_BETWEEN_LINES", (0, 0))
-    said = cli("fit", "--algo", "abod", "--data", "iris", "--cost", "reject", "--out", "m").stderr
-    shares = [int(share) for share in re.findall(r"fitting: (\d+)% in", said)]
-    assert shares == sorted(set(shares))
-    assert (len(shares), shares[-1]) == (26, 96)  # 5 values on 5 folds, and the final fit
-    assert "predicting: 100%" in cli("predict", "m", "iris").stderr
 
 
 @pytest.mark.full
