@@ -136,8 +136,8 @@ class Screening:
             notes[_MOST_NOTES:] = [f"And {len(notes) - _MOST_NOTES:,} more such notes."]
         if empty:
             notes.append(
-                f"Empty in {self._n_rows:,} of {counted(self._n_rows, 'row')}, and filled in from "
-                f"the training rows: {listed(empty)}."
+                f"Empty in {self._n_rows:,} of {counted(self._n_rows, 'row')}, and taken as "
+                f"missing: {listed(empty)}."
             )
         return findings, notes
 
