@@ -49,6 +49,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "multiclass-abod.gbdt-native": _WORDS | {"learner": "gbdt", "data": "synthetic-depots.csv"},
     "multiclass-abod.plugin": {"learner": "./learner.py:Bayes"},
     "multiclass-abod.limits": {"cost": "decisions.yaml", "capacity": "check=0.3"},
+    "multiclass-abod.tested": {"cost": "decisions.yaml", "capacity": "check=0.3", "test_size": 0.3},
     "multiclass-abod.forest": {"learner": "forest"},
     "multiclass-abod.forest-sparse": _SPARSE | {"learner": "forest"},
     "multiclass-abod.words": _WORDS,  # as wide categories
@@ -110,6 +111,7 @@ def small_model(entry: MethodEntry, learner: str | None = None, **overrides: Any
     options["param"] = {name: value for name, value in _SMALL.items() if name in known}
     options["param"] |= {"max_iter": 2} if learner == "gbdt" else {}
     options |= {"algo": entry.name, "learner": learner, "drop": "id", "nominal": "zone"}
+    options["test_size"] = 0
     if "data" not in overrides:
         options["accept"] = "mass,length,picked"  # the answers are made from them
     options["drop"] += ",heavy,long" * ("target" in options)

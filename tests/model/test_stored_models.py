@@ -5,10 +5,18 @@ import io
 import pandas as pd
 import pytest
 
+from cscbench import inspect_model, predict
 from cscbench.model.archive import unpack
 from cscbench.model.parts import DOCUMENT
 from cscbench.model.tags import PARTS
-from tools.model_fixtures import FIXTURES, entry_named, parts_in, stored_predictions, tagged_models
+from tools.model_fixtures import (
+    FIXTURES,
+    NEW_ROWS,
+    entry_named,
+    parts_in,
+    stored_predictions,
+    tagged_models,
+)
 
 MODELS = sorted(FIXTURES.glob("version-*/*.model"))
 
@@ -34,3 +42,11 @@ def test_a_stored_model_predicts_as_it_did(path):
     model.estimator.get_params()  # parameters that are newer than the file have a value
     frames = [pd.read_csv(source) for source in (io.StringIO(found), path.with_suffix(".csv"))]
     pd.testing.assert_frame_equal(*frames, rtol=1e-4, atol=1e-4)
+
+
+def test_a_stored_model_still_has_its_expected_cost_and_its_reasons():
+    path = FIXTURES / "version-3" / "multiclass-abod.tested.model"
+    assert inspect_model(path)["expected_cost"]["mean"] == pytest.approx(37.5 / 9)
+    first = predict(path, NEW_ROWS, explain=1).loc[0]
+    assert first["reason_1"] == "picked = 2024-03-01"
+    assert [first["effect_1"], first["base_value"]] == pytest.approx([2.27487, -3.87677], abs=1e-5)
