@@ -312,6 +312,7 @@ def score(
     missing: Hashable | Iterable[Hashable] | None = ...,
     policy: Hashable | None = ...,
     labels: Hashable | Iterable[Hashable] | None = ...,
+    classes: Hashable | Iterable[Hashable] | None = ...,
     cost_columns: Hashable | Iterable[Hashable] | None = ...,
     partial_labels: bool | None = ...,
     target: Hashable | None = ...,

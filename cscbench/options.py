@@ -394,7 +394,8 @@ class ScoreOptions:
 _OF_PREDICTIONS = ("keep", "probabilities", "explain")  # these change no decision
 SCORE = options_of(ScoreOptions)
 SCORE |= {name: one for name, one in PREDICT.items() if name not in _OF_PREDICTIONS}
-SCORE |= {name: READING[name] for name in ("policy", "labels", "cost_columns", "partial_labels")}
+_OF_OUTCOMES = ("policy", "labels", "classes", "cost_columns", "partial_labels")
+SCORE |= {name: READING[name] for name in _OF_OUTCOMES}
 SCORE["target"] = replace(READING["target"], group=COLUMNS, shown="as in training")
 SCORE["group"] = replace(
     READING["group"],

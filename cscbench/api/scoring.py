@@ -268,14 +268,17 @@ def _answers(model: Model | None, wanted: ScoreOptions, spec: CostSpec | None) -
     if model is None:
         assert spec is not None
         options = spec.reading(options)
+        known = options.cost_columns or options.classes or spec.classes or ()
         if options.target or options.labels or options.cost_columns:
-            return Answers(options, options.cost_columns or spec.classes or ())
+            return Answers(options, known)
         if spec.task == "multilabel" or spec.kind == "columns" or wanted.outcomes is None:
             raise InputError(
                 "name the outcomes' columns with --target, --labels or --cost-columns."
             )
-        return Answers(replace(options, target="outcome"), spec.classes or ())
+        return Answers(replace(options, target="outcome"), known)
 
+    if options.classes:
+        raise InputError("a model has its own classes. Leave out --classes.")
     card, schema, training = model.card, model.schema, model.schema.training
     columns, classes = schema.answer_columns, tuple(card.classes)
     inputs = spec.cost_inputs if spec else tuple(column.name for column in schema.cost_inputs)

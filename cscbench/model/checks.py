@@ -321,11 +321,11 @@ def _advice(
         if batch.takes_shares:
             return REFIT, f"{shares.in_words()}, and new class shares do not explain that"
         return REFIT, f"{shares.in_words()}, and this model takes no --class-shares"
-    if is_off:
+    if is_off and not columns:
         return REFIT, shares.in_words()
     if columns:
         what = f"{counted(len(columns), 'column')} moved"
-        if shares.seem_missed:
+        if is_off or shares.seem_missed:
             return REFIT, f"{what}, and {shares.in_words()}"
         if cost_p is not None and cost_p < _A_HINT:
             return REFIT, f"{what}, and its decisions seem to cost more than on its held-out rows"
@@ -338,7 +338,9 @@ def _advice(
     if has_moved:
         return KEEP, "the class shares moved, but its probabilities have followed them"
     reason = "nothing that was checked has changed since training"
-    if len(batch.dataset) < _FEW_ROWS:
+    if batch.is_selected:
+        reason += ". But the withheld outcomes may hide a change in the cost or the class shares"
+    elif len(batch.dataset) < _FEW_ROWS:
         reason += f". With {counted(len(batch.dataset), 'outcome')}, only a large change can show"
     return KEEP, reason
 

@@ -19,7 +19,7 @@ from cscbench.data.new_rows import NewRows
 from cscbench.data.prediction_file import as_actions, as_label_vectors
 from cscbench.data.table import Column
 from cscbench.data.withheld import Withheld, withheld_by
-from cscbench.errors import InputError
+from cscbench.errors import InputError, listed
 from cscbench.experiment import POLICY, SAVED, SCORED, policy
 from cscbench.experiment.cell import Cell, Outcome, Problem, Trial
 from cscbench.experiment.contender import Contender
@@ -153,6 +153,10 @@ class ScoredTable:
             notes.append(
                 f"it is the mean over the {len(dataset):,} of {n_rows:,} rows that have an outcome"
             )
+        if withheld:
+            notes.append(
+                f"{len(withheld.rows):,} have none since they got {listed(withheld.actions)}"
+            )
         # After a colon, the store takes a cost's hash to hold for this data set alone.
         cost_id = f"{digest(objective.to_json())}:{SAVED}"
         note = "; ".join(filter(None, notes))
@@ -233,6 +237,8 @@ class ScoredTable:
         objective = replace(self._objective, dataset=trial.problem.dataset).trained_on(rows)
         trial = replace(trial, split=replace(trial.split, train=rows), objective=objective)
         outcome = evaluate(replace(cell, trial=trial))
+        if outcome.status == "skipped" and limits.max_miss:
+            return Outcome("skipped", "these rows show no fixed decision that keeps --max-miss")
         return replace(outcome, message=_IN_HINDSIGHT) if outcome.status == "ok" else outcome
 
     def _of_applied(self, one: Applied) -> Outcome:

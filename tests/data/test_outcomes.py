@@ -112,7 +112,8 @@ def test_labels_and_cost_columns_arrive_too():
 def test_a_contests_labels_are_joined_as_pandas_joins_them(files, key, target):
     folder = Path(os.environ["CSCBENCH_DATA"], "real-costs", files[0][:7])
     train, test, real = (folder / f"{name}.gz" for name in files)
-    options = ReadOptions(target=target, missing=("0000-00-00",), drop=("delivpostcode",))
+    unread = ("delivpostcode",) if target == "target90" else ()
+    options = ReadOptions(target=target, missing=("0000-00-00", "??"), drop=unread)
     data = load_dataset(train, options, test, Outcomes(real, key))
     with gzip.open(real, "rt") as file:
         labels = pd.read_csv(file, sep="[;\t]", dtype=str, engine="python").set_index(key)[target]

@@ -3,6 +3,7 @@
 import json
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -41,6 +42,7 @@ def fit(rows, **options):
 
 
 def checked(model, rows, **options):
+    Path("s.sqlite").unlink(missing_ok=True)
     found = cscbench.checks(cscbench.score(model, data=rows, store="s.sqlite", **options))
     alarms = found[found["alarm"]]
     return (

@@ -90,6 +90,7 @@ def test_the_score_is_what_predicts_decisions_cost(march, options):
         assert costs["constant"] == pytest.approx(min(fixed))
 
 
+@pytest.mark.slow
 def test_it_prints_compares_table_and_ends_with_what_to_do(march):
     result = cli("score", "credit.model", "small.model", *FLAGS, "--policy", "today")
     assert "10 rows with no outcome yet" in result.stderr
@@ -169,6 +170,7 @@ def test_run_refuses_a_saving_over_a_policy_that_withheld_outcomes(march):
     )
 
 
+@pytest.mark.full
 def test_months_add_up_and_a_changed_model_is_a_new_version(march):
     march.to_csv("whole.csv", index=False)
     run = {"algo": "abod", "cost": "costs.yaml", "target": "y", "drop": "today", "tune": False}
@@ -204,6 +206,12 @@ def test_a_model_that_costs_more_than_today_is_not_kept(march):
     assert not found["alarm"].any()
     assert found["name"].iloc[-1] == "fit again"
     assert "more than policy" in found["text"].iloc[-1]
+
+
+def test_decisions_alone_take_the_order_of_the_classes(march):
+    made = pd.DataFrame({"prediction": ["low", "top", "mid"], "grade": ["top", "top", "low"]})
+    cells = cscbench.score(made, cost="absolute", target="grade", classes="low,mid,top")
+    assert by_algo(cells)["decisions"] == pytest.approx((2 + 0 + 1) / 3)
 
 
 def test_names_never_clash(march):
@@ -272,6 +280,7 @@ def test_a_numeric_target_is_cut_as_in_training(march):
     )
 
 
+@pytest.mark.full
 def test_columns_of_gains_keep_their_sign(march):
     Path("gains.yaml").write_text("kind: columns\nentries: gains\ncolumns: [a, b]\n")
     past, later = (
