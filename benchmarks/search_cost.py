@@ -49,7 +49,7 @@ def main() -> int:
     results = {}
     for name in dict.fromkeys(catalog.expand(options.pop("data"))):
         results[name] = compared(name, **options)
-        print(name, results[name], file=sys.stderr)  # so that a long run can be cut short
+        print(name, *(f"{n}={value:.4g}" for n, value in results[name].items()), file=sys.stderr)
     table = pd.DataFrame(results).T
     rows = [
         [name, f"{default:.4g}", f"{full:.4g}", f"{loss:+.1%}", f"{p:.2f}", f"{speed:.1f}"]

@@ -297,9 +297,15 @@ def outcomes(study):
 # Methods
 
 
-@feature()
+@feature("search")
 def tuning(study):
     study.options |= {"tune": True, "grid": {"C": [0.03, 1]}}
+
+
+@feature("search")
+def default_search(study):
+    """It may pass the grid's ends. tests/experiment/test_search.py crosses it on many rows."""
+    study.options["tune"] = True
 
 
 @feature()

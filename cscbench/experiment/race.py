@@ -7,12 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from cscbench.arrays import Floats, Ints
+from cscbench.arrays import Ints
 from cscbench.errors import Unsuitable
 from cscbench.experiment.contender import LEARNER, Contender
 from cscbench.experiment.splits import Parts, inner_parts, with_share_of_rows
 from cscbench.experiment.tuning import Search
-from cscbench.experiment.walk import Gap
 from cscbench.learners.sharing import share_work
 
 RACE_FROM = 10_000  # training rows. Up to here, the exact SVM is about as quick as landmarks.
@@ -39,8 +38,8 @@ def unless_beaten(contender: Contender, searching: Callable[[Contender], Search]
     # The more rows, the further landmarks fall behind. So on a sample there are fewer of them.
     landmarks = round(stand_in.defaults[_LANDMARKS] * math.sqrt(len(part[0]) / n_rows))
     stand_in = replace(stand_in, fixed={**stand_in.fixed, _LANDMARKS: landmarks})
-    gap = Gap.between(_regrets(searching(stand_in), *part), _regrets(own, *part))
-    return own if gap.size > MARGIN * gap.regret else None
+    is_better = _regret(searching(stand_in), *part) > (1 + MARGIN) * _regret(own, *part)
+    return own if is_better else None
 
 
 def _sample(search: Search) -> Parts:
@@ -65,10 +64,10 @@ def _sample(search: Search) -> Parts:
     return fit, drawn(validate, VALIDATED)
 
 
-def _regrets(search: Search, fit: Ints, validate: Ints) -> Floats:
+def _regret(search: Search, fit: Ints, validate: Ints) -> float:
     """The tuned learner's. It is given these rows alone, since its time follows all that it has."""
     places, trial = np.concatenate([fit, validate]), search.trial
     trial = replace(trial, split=replace(trial.split, train=trial.split.train[places]))
     X, part = search.X[places], (np.arange(len(fit)), np.arange(len(fit), len(places)))
     with share_work(search.make({}).estimator, X) as work:
-        return replace(search, trial=trial, X=X, work=work).tune([part]).blocks
+        return replace(search, trial=trial, X=X, work=work).tune([part]).regret

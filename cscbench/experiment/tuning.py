@@ -62,7 +62,7 @@ class Fold(NamedTuple):
 class Tuned(NamedTuple):
     setting: Setting
     curve: list[dict[str, Any]]  # the candidates that were judged on the same rows as the winner
-    blocks: Floats  # the winner's regret on those rows, as in ``Loss``
+    regret: float  # the winner's, summed over those rows
 
 
 @dataclass(frozen=True)
@@ -147,7 +147,7 @@ class Search:
                 in_training = float(self._regrets(paid, own.rows[some]).sum())
             return Loss(float(losses.sum()), self._in_blocks(losses, own.validated), in_training)
 
-        walk = Walk(lines, len(parts), judge, self._start_fit, enough)
+        walk = Walk(lines, len(parts), judge, self._start_fit, enough, self._mistake())
         best = walk.run()
         used = parts[: walk.folds_used]
         n_rows = sum(len(self.trial.split.train if part is None else part[1]) for part in used)
@@ -159,7 +159,7 @@ class Search:
             }
             for index in walk.in_play
         ]
-        return Tuned(settings[best], curve, walk.blocks(best))
+        return Tuned(settings[best], curve, float(walk.blocks(best).sum()))
 
     def _start_fit(self, left: int) -> None:
         self.progress.start_fit(left + 1)  # the final fit is still to come
@@ -191,6 +191,15 @@ class Search:
         rough = {LEARNER + name: value for name, value in ladder.rough.items()}
         return {name: value for name, value in rough.items() if name not in self.contender.fixed}
 
+    def _mistake(self) -> float:
+        """The mean regret of a wrong action, where each counts by its regret."""
+        objective, is_blind = self.trial.objective, self.contender.entry.cost_blind
+        if is_blind or not self._cuts_corners or not isinstance(objective, MulticlassObjective):
+            return 0.0
+        costs = objective.action_costs(self.trial.split.train)
+        regrets = costs - costs.min(axis=1, keepdims=True)
+        return float((regrets**2).sum() / (regrets.sum() or 1))
+
     def _enough_folds(self, parts: list[Parts | None]) -> float:
         """How many a quick search must see before it may leave anything out."""
         rows, seen = self.trial.split.train, []
@@ -202,7 +211,7 @@ class Search:
             is_early = self.trial.problem.dataset.times is not None and count < len(parts)
             if not is_early and self.is_enough(np.concatenate(seen)):
                 return count
-        return len(parts)
+        return math.inf
 
     def _losses(self, model: Estimator, X: Features, rows: Ints) -> Floats:
         objective, step, kind = self.trial.objective, self.step, self.contender.entry.kind

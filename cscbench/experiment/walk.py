@@ -38,9 +38,11 @@ class Gap(NamedTuple):
     regret: float  # of the other
 
     @classmethod
-    def between(cls, own: Floats, other: Floats) -> "Gap":
-        gaps = own - other
-        error = math.sqrt(len(gaps)) * gaps.std(ddof=1) if len(gaps) > 1 else math.inf
+    def between(cls, own: Floats, other: Floats, mistake: float) -> "Gap":
+        """A rare and costly mistake may not have come up yet, so the error allows for one more."""
+        gaps, error = own - other, 0.0
+        if gaps.any():
+            error = math.hypot(math.sqrt(len(gaps)) * gaps.std(), mistake)
         return cls(float(gaps.sum()), float(error), float(other.sum()))
 
     @property
@@ -74,6 +76,7 @@ class Walk:
     judge: Callable[[int, int], Loss]  # fits a candidate on a fold
     on_fit: Callable[[int], None]  # is told how many are left, as far as is known
     enough_folds: float = math.inf  # with fewer, nothing may be left out
+    mistake: float = 0  # the regret of a costly one
     folds_used: int = 0
     _losses: dict[tuple[int, int], Loss] = field(default_factory=dict)
 
@@ -116,7 +119,7 @@ class Walk:
         return candidates[int(cheapest(np.array([self.total(one) for one in candidates])))]
 
     def _gap(self, candidate: int, other: int) -> Gap:
-        return Gap.between(self.blocks(candidate), self.blocks(other))
+        return Gap.between(self.blocks(candidate), self.blocks(other), self.mistake)
 
     def _has_turned(self, walked: Sequence[int]) -> bool:
         """While models are too stiff the loss may jitter, but it does not fall in training."""

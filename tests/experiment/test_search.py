@@ -120,6 +120,7 @@ def test_a_key_says_how_the_cell_was_searched_where_that_can_matter(small_is_lar
     assert same_key({"learner": "forest"}, {"learner": "forest"} | full)
 
 
+@pytest.mark.full
 def test_searches_are_named_where_they_meet_and_are_never_pooled(small_is_large, tmp_path):
     store = tmp_path / "runs.sqlite"
     options = {"algo": "osr", "cost": "random", "repeats": 2, "jobs": 1, "store": store}
@@ -181,13 +182,13 @@ FEATURES = {
 
 @pytest.mark.parametrize("options", FEATURES.values(), ids=FEATURES)
 def test_the_race_and_the_walk_see_no_test_row(small_is_large, monkeypatch, options):
-    samples, regrets = [], race._regrets
+    samples, regrets = [], race._regret
 
     def noting(search, fit, validate):
         samples.append([search.trial.split.train[places] for places in (fit, validate)])
         return regrets(search, fit, validate)
 
-    monkeypatch.setattr(race, "_regrets", noting)
+    monkeypatch.setattr(race, "_regret", noting)
     monkeypatch.setattr(lineup, "RACE_FROM", 200)
     monkeypatch.setattr(race, "RACE_FROM", 200)
     monkeypatch.setitem(FAMILIES, "nystroem", with_few_landmarks())
@@ -214,7 +215,7 @@ def test_a_race_waits_for_a_rare_class_only_if_it_is_costly(
     small_is_large, monkeypatch, tmp_path, n_rare, cost, fitted
 ):
     sizes = [0]
-    monkeypatch.setattr(race, "_regrets", lambda _, fit, __: sizes.append(len(fit)) or np.ones(2))
+    monkeypatch.setattr(race, "_regret", lambda _, fit, __: sizes.append(len(fit)) or 1.0)
     monkeypatch.setitem(FAMILIES, "nystroem", with_few_landmarks())
     spec = {"kind": "matrix", "rows": "truth", "classes": ["a", "b", "c"]}
     spec["matrix"] = [[0, 1, 1], [1, 0, 1], [cost, cost, 0]]

@@ -11,7 +11,7 @@ from cscbench.experiment.walk import Gap, Line, Loss, Walk
 FALLING = [0.8**k for k in range(12)]  # in training
 
 
-def walked(curve, training=FALLING, noise=0.0, start=0, stop=None, enough=1):
+def walked(curve, training=FALLING, noise=0.0, start=0, stop=None, enough=1, mistake=0):
     """``curve`` has each candidate's mean loss, or one such list for each of five folds."""
     curves, fits, left = np.broadcast_to(curve, (5, np.shape(curve)[-1])), [], []
 
@@ -22,7 +22,7 @@ def walked(curve, training=FALLING, noise=0.0, start=0, stop=None, enough=1):
         return Loss(blocks.sum(), blocks, training[candidate])
 
     line = Line(range(curves.shape[1]), start, stop or curves.shape[1])
-    walk = Walk([line], 5, judge, left.append, enough)
+    walk = Walk([line], 5, judge, left.append, enough, mistake)
     best = walk.run()
     assert len(set(fits)) == len(fits)
     assert min(left) >= 1
@@ -58,6 +58,12 @@ def test_a_close_choice_gets_more_folds_than_a_clear_one():
         return 1 + max(fold for _, fold in walked(curve, noise=1)[1])
 
     assert (folds([2, 1, 2]), folds([2, 1, 1.001])) == (1, 5)
+
+
+def test_a_small_lead_is_not_trusted_where_one_mistake_could_undo_it():
+    first, later = [1, 0.98, 4], [1, 1.2, 4]
+    assert walked([first, *[later] * 4], mistake=0.1)[0] == 1
+    assert walked([first, *[later] * 4], mistake=25)[0] == 0
 
 
 def test_a_turn_that_later_folds_deny_is_taken_back():
