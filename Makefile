@@ -6,11 +6,11 @@ PYTEST = OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --nump
 BENCHMARKS ?= $(basename $(notdir $(shell grep -l '__main__' benchmarks/*.py)))
 
 TORCH := torch==2.13.0
-# The tests that cover more, or anything at all, once PyTorch is there.
+# The tests that cover more, or anything at all, once PyTorch and CatBoost are there.
 DEEP_TESTS := cscbench/methods/deep docs/how-to/deep.md tests/test_docs.py::test_the_reference_is_the_codes
 DEEP_TESTS += 'tests/test_docs.py::test_the_examples_run[deep.md]'
 DEEP_TESTS += tests/methods/multilabel/test_thresholds.py tests/methods/deep tests/model/test_round_trip.py
-DEEP_TESTS += tests/model/test_stored_models.py
+DEEP_TESTS += tests/model/test_stored_models.py tests/learners/test_catboost.py
 UNIT_TESTS := tests/analysis tests/costs tests/data tests/learners tests/methods
 NEWEST_PYTHON ?= python3.12
 
@@ -79,5 +79,5 @@ $(VENV)/installed-dev: $(VENV)/installed
 	touch $@
 
 $(VENV)/installed-deep: $(VENV)/installed-dev
-	$(INSTALL) $(TORCH)
+	$(INSTALL) $(TORCH) catboost
 	touch $@

@@ -7,6 +7,7 @@ DEVICES = ("auto", "cpu", "cuda")  # of the deep methods; here, since naming one
 # Each is one library: its names for import and for pip.
 LIBRARIES = {
     "deep": ("torch", "torch"),
+    "catboost": ("catboost", "catboost"),
     "cluster": ("distributed", "distributed"),
     "parquet": ("pyarrow", "pyarrow"),
     "smote": ("imblearn", "imbalanced-learn"),

@@ -19,6 +19,7 @@ from cscbench.api.models import fit, load_model, predict, save_model
 from cscbench.costs.criteria import PricedHamming
 from cscbench.experiment.contender import Contender
 from cscbench.experiment.plugins.learners import find_learner
+from cscbench.learners.families import FAMILIES
 from cscbench.methods.auto import recipe
 from cscbench.methods.entry import MethodEntry
 from cscbench.methods.registry import ENTRIES, find
@@ -35,7 +36,7 @@ NEW_ROWS = FOLDER / "synthetic-new.csv"
 _SMALL = {
     **{"n_models": 3, "n_chains": 2, "n_bits": 6, "n_samples": 8, "max_passes": 2},
     **{"n_estimators": 2, "n_trees": 5, "width": 12, "max_epochs": 10, "learning_rate": 0.1},
-    "n_rounds": 3,
+    **{"n_rounds": 3, "iterations": 3},
 }
 _PER_EXAMPLE = {"cost": None, "cost_columns": "mass,length", "drop": "id,grade"}
 _SPARSE = {"data": "synthetic-sparse.svm", "cost": "absolute", "drop": None, "nominal": None}
@@ -47,6 +48,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "multiclass-abod.libsvm": {"learner": "libsvm"},
     "multiclass-abod.gbdt": {"learner": "gbdt"},
     "multiclass-abod.gbdt-native": _WORDS | {"learner": "gbdt", "data": "synthetic-depots.csv"},
+    "multiclass-abod.catboost": _WORDS | {"learner": "catboost", "data": "synthetic-depots.csv"},
     "multiclass-abod.plugin": {"learner": "./learner.py:Bayes"},
     "multiclass-abod.limits": {"cost": "decisions.yaml", "capacity": "check=0.3"},
     "multiclass-abod.tested": {"cost": "decisions.yaml", "capacity": "check=0.3", "test_size": 0.3},
@@ -124,6 +126,12 @@ def entry_named(name: str) -> MethodEntry:
     return find(algo, task)
 
 
+def unavailable(name: str) -> str | None:
+    """Why this installation can neither make nor use a fixture, if it cannot."""
+    learner = FAMILIES.get(VARIANTS.get(name, {}).get("learner"))
+    return entry_named(name).unavailable or (learner and learner.unavailable)
+
+
 def stored_predictions(path: Path) -> tuple[Model, str]:
     """A fixture, opened as its user would open it, and its predictions for the new rows."""
     options = VARIANTS.get(path.stem, {})
@@ -158,7 +166,7 @@ def main() -> None:
         if name in stored:
             continue
         path = LATEST / f"{name}.model"
-        if reason := entry_named(name).unavailable:
+        if reason := unavailable(name):
             print(f"Left out {path.name}: {reason}")
         else:
             # So that 30 rows get auto's members for large data.

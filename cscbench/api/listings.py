@@ -19,8 +19,7 @@ def algos() -> Listing:
             "costs": entry.costs,
             "cost_blind": entry.cost_blind,
             "grid": dict(entry.grid),
-            "description": entry.description
-            + (f" (unavailable: {entry.unavailable})" if entry.unavailable else ""),
+            "description": _described(entry),
             "paper": entry.paper,
             "cautious": entry.cautious,
             "available": not entry.unavailable,
@@ -34,10 +33,21 @@ def learners() -> Listing:
     from cscbench.learners.families import FAMILIES
 
     built_in = [
-        {"name": f.name, "description": f.description, "tunes": list(f.grid), "grid": dict(f.grid)}
-        for f in FAMILIES.values()
+        {
+            "name": family.name,
+            "description": _described(family),
+            "tunes": list(family.grid),
+            "grid": dict(family.grid),
+        }
+        for family in FAMILIES.values()
     ]
     return built_in + _plugins("learners", built_in)
+
+
+def _described(one: Any) -> str:
+    if one.unavailable:
+        return f"{one.description} (unavailable: {one.unavailable})"
+    return str(one.description)
 
 
 def _plugins(group: Any, built_in: Listing) -> Listing:

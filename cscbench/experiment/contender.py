@@ -20,6 +20,7 @@ LEARNER = "estimator__"
 # Parameters that the runner sets.
 RESERVED = {"estimator", "cost_matrix", "classes", "actions", "criterion", "random_state"}
 RESERVED |= {"device"}
+_RESERVED_OF_LEARNERS = {LEARNER + "random_state", LEARNER + "layout"}
 NO_LEARNER = "none"
 SEARCH_REVISION = 1  # raise it when a change to the quick search can alter a score
 
@@ -97,7 +98,7 @@ class Contender:
         return {
             name: value
             for name, value in params.items()
-            if name not in RESERVED and name != LEARNER + "random_state"
+            if name not in RESERVED and name not in _RESERVED_OF_LEARNERS
         }
 
     def short_name(self, name: str) -> str:

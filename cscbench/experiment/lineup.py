@@ -66,11 +66,14 @@ def _has_own_learner(entry: MethodEntry) -> bool:
 
 
 def check_installed(experiment: Experiment) -> None:
-    """Refuse a named method, or a GPU, that this machine lacks. ``all`` skips methods instead."""
+    """Refuse a named method, learner or GPU that this machine lacks. ``all`` skips instead."""
     for choice in experiment.algo:
         entries = registry.GROUPS.get(choice.name) or [find_method(choice.name, "multiclass")]
         if all(reasons := [entry.unavailable for entry in entries]):
             raise InputError(f"{choice.name} is unavailable: {reasons[0]}")
+        for name in (*choice.learner, *experiment.learner):
+            if name != NO_LEARNER and (reason := find_learner(name).unavailable):
+                raise InputError(f"{name} is unavailable: {reason}")
     if experiment.device == "cuda" and not experiment.scheduler and not missing_extra("deep"):
         from cscbench.methods.deep.device import resolve_device  # this imports PyTorch
 

@@ -26,8 +26,9 @@ def installed_versions(contenders: Iterable[Contender] = ()) -> dict[str, str]:
 
 def _packages(contender: Contender) -> Iterator[str]:
     entry, make = contender.entry, contender.family and contender.family.classifier
-    if entry.extra:
-        yield LIBRARIES[entry.extra][0]
+    for part in (entry, contender.family):
+        if part and part.extra:
+            yield LIBRARIES[part.extra][0]
     if isinstance(entry, PluginEntry):
         yield from imported_packages(entry.code)
     if isinstance(make, LearnerMaker):

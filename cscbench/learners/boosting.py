@@ -92,7 +92,6 @@ class _Boosting(Borrowed):
     def _rounds(
         self, model: Estimator, layout: Layout, X: Floats, y: Array, weights: Floats | None
     ) -> int:
-        """Without an order, a held-out row could have a relative or a copy among the others."""
         settings = self.get_params()
         stops, usual = settings["early_stopping"], settings["max_iter"]
         if stops not in (AUTO, True, False):
@@ -108,11 +107,9 @@ class _Boosting(Borrowed):
             most, is_wanted = check_count("max_iter", usual), stops != AUTO and stops
         if not is_wanted:
             return usual
-        held = None
-        if layout.order is not None:
-            share = check_number("validation_fraction", model.validation_fraction, 0, 1, "neither")
-            held = _last(X[:, layout.order], share)
-        if held is None or not _can_judge(held, y if is_classifier(self) else None, weights):
+        share = check_number("validation_fraction", model.validation_fraction, 0, 1, "neither")
+        held = rows_to_stop_by(X, layout, share, y if is_classifier(self) else None, weights)
+        if held is None:
             if stops != AUTO:
                 warnings.warn("gbdt cannot hold out enough rows to stop early", stacklevel=1)
             return usual
@@ -153,6 +150,17 @@ class BoostingRegressor(_Boosting, RegressorMixin):
     def predict(self, X: Features) -> Floats:
         is_logarithm = self.settings.get("loss") in ("poisson", "gamma")
         return np.exp(self._scores(X)) if is_logarithm else self._scores(X)
+
+
+def rows_to_stop_by(
+    X: Floats, layout: Layout, share: float, classes: Array | None, weights: Floats | None
+) -> Array | None:
+    """None if there are too few. Without an order there are none, since a held-out row could have
+    a relative or a copy among the others."""
+    if layout.order is None:
+        return None
+    held = _last(X[:, layout.order], share)
+    return held if _can_judge(held, classes, weights) else None
 
 
 def _last(order: Floats, share: float) -> Array:

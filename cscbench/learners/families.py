@@ -7,7 +7,8 @@ from typing import Any, Literal
 
 from cscbench.arrays import Estimator
 from cscbench.errors import Unsuitable, unknown_name
-from cscbench.learners import boosting, svm, trees
+from cscbench.extras import missing_extra
+from cscbench.learners import boosting, catboost, svm, trees
 from cscbench.learners.binned_bayes import BinnedBayes
 from cscbench.learners.forest import (
     ForestClassifier,
@@ -49,6 +50,12 @@ class Family:
     form: Form = "numbers"
     ladder: Ladder | None = None  # without one, every search is the full one
     stand_in: str | None = None  # the family that may replace it on many rows, unless it is named
+    extra: str | None = None  # the optional part of the package that it needs
+
+    @property
+    def unavailable(self) -> str | None:
+        """Why it cannot run in this installation, if it cannot."""
+        return missing_extra(self.extra) if self.extra else None
 
     def make(self, role: Role) -> Estimator:
         """A new learner for ``role``. Raises ``Unsuitable`` if the family has none."""
@@ -169,6 +176,16 @@ FAMILIES = {
             warm_up=trees.warm_up,
             revision=2,
             form="native",
+        ),
+        Family(
+            "catboost",
+            "CatBoost, with native categories and early stopping",
+            catboost.CatBoost,
+            None,
+            {},
+            warm_up=catboost.warm_up,
+            form="native",
+            extra="catboost",
         ),
     ]
 }

@@ -13,6 +13,7 @@ from typing import Any
 import cscbench
 from cscbench.data.schema import Schema
 from cscbench.errors import InputError, listed
+from cscbench.extras import LIBRARIES, missing_extra
 from cscbench.inputs import as_files, note_inputs, noting_inputs, seen_from
 from cscbench.methods import registry
 from cscbench.model import archive, migrations, parts
@@ -170,12 +171,16 @@ def _check_method_is_here(card: Card, path: Path) -> None:
         )
     if reason := registry.find(card.algo, card.task).unavailable:
         raise InputError(f"{path} is a model of {card.algo}, and {reason}")
+    if card.learner in LIBRARIES and (reason := missing_extra(card.learner)):
+        raise InputError(f"{path} is a model on {card.learner}, and {reason}")
 
 
 def _libraries(card: Card) -> list[str]:
     packages = [module.partition(".")[0] for module in card.plugins.values()]
     if card.algo in registry.NAMES and registry.find(card.algo, card.task).extra == "deep":
         packages.append("torch")
+    if card.learner in LIBRARIES:
+        packages.append(LIBRARIES[card.learner][1])
     return [*_LIBRARIES, *packages]
 
 

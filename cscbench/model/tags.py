@@ -51,6 +51,7 @@ PARTS = {
         boosting_classifier="boosting:BoostingClassifier",
         boosting_regressor="boosting:BoostingRegressor",
         calibrated="calibration:Calibrated",
+        catboost="catboost:CatBoost",
         expansions="nystroem:Expansions",
         fixed="single:Fixed",
         forest_classifier="forest:ForestClassifier",

@@ -61,8 +61,8 @@ class Run:
     @property
     def unavailable(self) -> str | None:
         """Why some method of it cannot run in this installation, if one cannot."""
-        entries = (contender.entry for _, contender in self.contenders)
-        return next((f"{e.name}: {e.unavailable}" for e in entries if e.unavailable), None)
+        parts = (part for _, one in self.contenders for part in (one.entry, one.family) if part)
+        return next((f"{one.name}: {one.unavailable}" for one in parts if one.unavailable), None)
 
     @cached_property
     def contenders(self) -> list[tuple[str, Contender]]:

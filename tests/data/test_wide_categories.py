@@ -9,8 +9,8 @@ import cscbench
 from cscbench.data import limits
 from cscbench.data.encoding import FeatureEncoder
 from cscbench.data.table import Column
-from cscbench.learners.families import FAMILIES
 from tests.experiment.test_training import assert_nothing_leaks, first_cell
+from tests.methods.quick import LEARNERS
 
 pytestmark = pytest.mark.usefixtures("workdir")
 
@@ -43,7 +43,7 @@ def test_shares_are_hand_worked_and_a_training_row_cannot_read_its_own_label():
     assert new[:, -1] == pytest.approx([1, 2 / 9, -2 / 9, 0])
 
 
-@pytest.mark.parametrize("learner", FAMILIES)
+@pytest.mark.parametrize("learner", LEARNERS)
 def test_every_learner_learns_from_it_without_dense_indicators(learner, monkeypatch):
     monkeypatch.setattr(limits, "CELLS", 20_000)
     options = {"cost": "zero-one", "repeats": 1, "jobs": 1, "validation_size": 0.2}

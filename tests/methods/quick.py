@@ -8,6 +8,8 @@ SMALL_METHOD = {
     "multilabel": {"n_models": 2, "n_chains": 3, "n_bits": 30, "max_passes": 3, "n_trees": 12},
 }
 SMALL_LEARNER = {"forest": {"n_estimators": 5}, "gbdt": {"max_iter": 3, "learning_rate": 1.0}}
+# One that is an extra has tests of its own.
+LEARNERS = {name: family for name, family in FAMILIES.items() if not family.extra}
 
 
 def quick_learner(family, role):

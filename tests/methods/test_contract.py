@@ -23,7 +23,7 @@ from cscbench.learners.families import FAMILIES, family
 from cscbench.methods.registry import ENTRIES
 from cscbench.testing import check_method
 from tests.methods.multilabel.synthetic import noisy_labels
-from tests.methods.quick import quick, quick_learner
+from tests.methods.quick import LEARNERS, quick, quick_learner
 from tests.support import blobs, paid
 
 X, Y = noisy_labels(80, 4)
@@ -286,7 +286,7 @@ def test_takes_an_extra_action_where_it_pays(entry):
 @each("multiclass", has_learner, full=is_variant)
 @pytest.mark.parametrize(
     "name",
-    [pytest.param(n, marks=[pytest.mark.full] * (n in ("forest", "gbdt"))) for n in FAMILIES],
+    [pytest.param(n, marks=[pytest.mark.full] * (n in ("forest", "gbdt"))) for n in LEARNERS],
 )
 def test_works_with_every_learner_that_can_serve_it(entry, name):
     role = entry.load().learner_role
@@ -419,7 +419,7 @@ def test_sparse_input_gives_the_same_predictions(entry):
 
 
 @each("multilabel", has_learner, but=NEIGHBOURS_ONLY, full=is_variant)
-@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("family", LEARNERS)
 def test_every_learner_family_serves_or_declines(entry, family):
     role = entry.load().learner_role
     if role == "regressor" and FAMILIES[family].regressor is None:

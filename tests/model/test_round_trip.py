@@ -8,10 +8,10 @@ import pytest
 
 from cscbench.api.models import predict, save_model
 from cscbench.costs.criteria import PricedHamming
-from cscbench.learners.families import FAMILIES
 from cscbench.methods.registry import ENTRIES, find
 from cscbench.model import tags
 from cscbench.report.text import as_csv
+from tests.methods.quick import LEARNERS
 from tools.model_fixtures import FOLDER, NEW_ROWS, name_of, parts_in, small_model, tagged_models
 
 pytestmark = pytest.mark.slow
@@ -63,7 +63,7 @@ def test_every_method(tmp_path):
 @pytest.mark.full
 def test_every_learner_and_kind_of_cost(tmp_path):
     cases = {"auto-mostly-zeros": (find("auto", "multiclass"), {"drop": None})}
-    for name, family in FAMILIES.items():
+    for name, family in LEARNERS.items():
         regression = "osr" if name.endswith("svm") else "regression"
         for algo in ["abod", "csovo", regression] if family.regressor else ["abod", "csovo"]:
             cases[f"{algo}-{name}"] = (find(algo, "multiclass"), {"learner": name})

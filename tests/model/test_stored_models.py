@@ -12,10 +12,10 @@ from cscbench.model.tags import PARTS
 from tools.model_fixtures import (
     FIXTURES,
     NEW_ROWS,
-    entry_named,
     parts_in,
     stored_predictions,
     tagged_models,
+    unavailable,
 )
 
 MODELS = sorted(FIXTURES.glob("version-*/*.model"))
@@ -36,7 +36,7 @@ def test_only_a_users_own_code_is_named_by_its_module():
 
 @pytest.mark.parametrize("path", MODELS, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_stored_model_predicts_as_it_did(path):
-    if reason := entry_named(path.stem).unavailable:
+    if reason := unavailable(path.stem):
         pytest.skip(reason)
     model, found = stored_predictions(path)
     model.estimator.get_params()  # parameters that are newer than the file have a value
