@@ -53,7 +53,7 @@ def each(task=None, where=lambda entry: True, but=(), full=lambda entry: False, 
     for entry in ENTRIES:
         if task in (None, entry.task) and where(entry) and entry.name not in but:
             marks = [pytest.mark.deep] if entry.extra == "deep" else []
-            if full(entry) or entry.name == "auto":
+            if full(entry) or entry.name.endswith("auto"):
                 marks.append(pytest.mark.full)
             if not entry.unavailable:
                 cases.append(pytest.param(entry, id=f"{entry.name}-{entry.task}", marks=marks))
