@@ -309,6 +309,19 @@ def default_search(study):
 
 
 @feature()
+def boosting(study):
+    """It splits a category and gaps itself. Drawing features would depend on their order."""
+    tariff = pd.Series([f"t{k}" for k in (study.y + study.rng.integers(0, 4, N_ROWS)) % 5])
+    tariff = tariff.mask(study.rng.random(N_ROWS) < 0.1 * (1 + study.y))
+    # Copies stay copies.
+    study.rows["tariff"] = tariff.groupby(study.rows["x"]).transform("first", skipna=False)
+    few = {"max_iter": 8, "learning_rate": 0.4, "min_samples_leaf": 20, "max_features": 1.0}
+    study.options |= {"learner": "gbdt", "param": few}
+    if "grid" in study.options:
+        study.options["grid"] = {"max_leaf_nodes": [3, 6]}
+
+
+@feature()
 def estimated_costs(study):
     """A method that estimates each action's cost, and has no probabilities."""
     study.options["algo"] = "regression"

@@ -343,7 +343,7 @@ class Recogniser(ClassifierMixin, BaseEstimator):
 def were_fitted_on(study, rows):
     """A cap on misses holds some rows out. The learner has no say in which."""
     capped = study.but(limits={"max_miss": study.limits["max_miss"]})
-    model = fit(capped, rows, learner=Recogniser(), tune=False, grid=None)
+    model = fit(capped, rows, learner=Recogniser(), tune=False, grid=None, param=None)
     return probabilities(study, model, rows)[:, 0] > 0.5
 
 

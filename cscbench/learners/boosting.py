@@ -115,11 +115,13 @@ class _Boosting(Borrowed):
             return usual
 
         trial = clone(model).set_params(max_iter=most, early_stopping=True)
-        columns = self._columns(trial, layout, X_kept := X[~held], weights)
+        X_kept = X[~held]
+        columns = self._columns(trial, layout, X_kept, weights)
+        X_kept = columns.of(X_kept)
         given = {"X_val": columns.of(X[held]), "y_val": y[held]}
         if weights is not None:
             given |= {"sample_weight": weights[~held], "sample_weight_val": weights[held]}
-        trial.fit(columns.of(X_kept), y[~held], **given)
+        trial.fit(X_kept, y[~held], **given)
         # All rows bear more rounds than some of them.
         best = round(trial.validation_score_.argmax() / (1 - held.mean()))
         return min(max(best, least), most)
