@@ -33,6 +33,8 @@ from cscbench.learners.neighbours import Neighbours as Neighbours
 from cscbench.learners.svm import KernelSVC as KernelSVC
 from cscbench.learners.svm import KernelSVR as KernelSVR
 from cscbench.learners.svm import OneSidedSVR as OneSidedSVR
+from cscbench.methods.auto.blind import BlindAuto as BlindAuto
+from cscbench.methods.auto.blind import MultilabelBlindAuto as MultilabelBlindAuto
 from cscbench.methods.auto.multiclass import Auto as Auto
 from cscbench.methods.auto.multilabel import MultilabelAuto as MultilabelAuto
 from cscbench.methods.baselines.class_weight import ClassWeight as ClassWeight

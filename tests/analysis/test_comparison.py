@@ -210,3 +210,12 @@ def test_frames_from_unlike_runs_are_not_pooled():
     assert compared(cells, cells)[0]["ovo"]["n"] == 2
     with pytest.raises(cscbench.InputError, match="must not be pooled"):
         compared(cells, cells.assign(trial=["x", "y"]))
+
+
+def test_a_skipped_twin_gives_way_to_its_own():
+    cells = [
+        made_up_cells("mine", [1, 2], twin="csovo"),
+        made_up_cells("csovo", [None, None], status="skipped"),
+        made_up_cells("ovo", [3, 5]),
+    ]
+    assert cscbench.compare(pd.concat(cells)).set_index("algo").loc["mine", "baseline"] == "ovo"

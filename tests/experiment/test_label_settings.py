@@ -65,9 +65,9 @@ def test_macro_f1_is_a_cost_and_a_metric_and_skips_with_the_reason(parcels):
     assert (shown["metric"], shown["mean"]) == ("macro-f1", pytest.approx(expected))
 
 
-def test_auto_is_tested_against_br_where_its_twin_cannot_run(parcels):
+def test_auto_is_tested_against_its_blind_pool_under_a_pooled_criterion(parcels):
     run(algo="auto", cost="micro-f1", repeats=2, param={"n_trees": 8})
-    assert cscbench.compare().set_index("algo").loc["auto", "baseline"] == "br"
+    assert cscbench.compare().set_index("algo").loc["auto", "baseline"] == "blind-auto"
 
 
 def test_any_method_is_scored_by_it_beside_multiclass_results(parcels):

@@ -4,13 +4,31 @@ from cscbench.methods.entry import MethodEntry
 
 ENTRIES: tuple[MethodEntry, ...] = (
     MethodEntry(
+        "blind-auto",
+        "cscbench.methods.auto.blind:BlindAuto",
+        "multiclass",
+        "the pool of auto, then the likeliest class",
+        costs=("class-dependent", "per-example"),
+        learner=None,
+        cost_blind=True,
+    ),
+    MethodEntry(
+        "blind-auto",
+        "cscbench.methods.auto.blind:MultilabelBlindAuto",
+        "multilabel",
+        "the pool of auto, then each label that is likelier than not",
+        costs=("criterion",),
+        learner=None,
+        cost_blind=True,
+    ),
+    MethodEntry(
         "auto",
         "cscbench.methods.auto.multiclass:Auto",
         "multiclass",
         "a pool of learners, then the cheapest action",
         costs=("class-dependent", "per-example"),
         learner=None,
-        twin="csovo",
+        twin="blind-auto",
         calibrated=True,
         revision=2,
     ),
@@ -21,7 +39,7 @@ ENTRIES: tuple[MethodEntry, ...] = (
         "a pool of learners, then the cheapest label vector",
         costs=("criterion", "pooled"),
         learner=None,
-        twin="clems",
+        twin="blind-auto",
         revision=3,
     ),
 )

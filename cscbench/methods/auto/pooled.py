@@ -17,6 +17,7 @@ N_TREES = 160
 
 class Pooled:
     __metadata_request__fit: ClassVar = {"groups": True, "times": True}
+    share_of_trees: ClassVar = 1.0
 
     estimator: Any
     n_trees: int
@@ -48,7 +49,7 @@ class Pooled:
         self.scaling_ = Scaling(X)
         scaled = self.scaling_.transform(X)
         budget = budget or default_budget(Shape.of(scaled, n_outputs))
-        return rows, scaled, Recipe(self.n_trees, seed, budget, folds)
+        return rows, scaled, Recipe(self.n_trees, seed, budget, folds, self.share_of_trees)
 
     def _takes_frame(self, X: Any) -> bool:
         return True

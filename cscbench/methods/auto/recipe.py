@@ -1,7 +1,7 @@
 """Which members are pooled. That depends on the data's shape and the time budget alone."""
 
 from dataclasses import dataclass, replace
-from math import inf
+from math import ceil, inf
 from typing import NamedTuple, Self
 
 from cscbench.arrays import Floats
@@ -50,6 +50,7 @@ class Recipe:
     seed: int
     budget: float = inf
     folds: Folds = INDEPENDENT
+    share_of_trees: float = 1  # that are grown. The time that this saves goes to no other member.
 
     def with_share(self, share: float) -> Self:
         return replace(self, budget=share * self.budget)
@@ -57,6 +58,7 @@ class Recipe:
     def fit(self, kind: Targets, X: Floats, targets: Floats) -> Fitted:
         shape = Shape.of(X, targets.shape[1])
         forest, fitted = self.forest(kind, shape), Fitted([], [])
+        forest.n_trees = ceil(self.share_of_trees * forest.n_trees)
         for name in counted(["forest", *self.plan(kind, shape)], "learner"):
             member = forest if name == "forest" else self._member(name, kind, X, targets, forest)
             fitted.members.append(member)
