@@ -124,13 +124,13 @@ class _WithC(BaseEstimator):
         return _path().standardised(X, np.ones(X.shape[0]) if weights is None else weights)
 
     def fit_subproblem(self, X: Features, problem: Subproblem) -> Self:
-        """All the rows are not copied, so that their scaling can be found again."""
+        """If it has all the rows they are not copied, so that their scaling is found again."""
+        assert problem.rows is not None
         assert problem.weights is not None
         if not np.array_equal(problem.rows, np.arange(X.shape[0])):
             X = take_rows(X, problem.rows)
-        return self.fit(
-            X, problem.targets, problem.weights if (problem.weights != 1).any() else None
-        )
+        is_weighted = (problem.weights != 1).any()
+        return self.fit(X, problem.targets, problem.weights if is_weighted else None)
 
     def _checked(self, X: Any, y: Any, weights: Any, **checks: Any) -> tuple[Features, Array, Any]:
         check_number("C", self.C, closed="neither")
