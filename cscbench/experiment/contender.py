@@ -126,7 +126,7 @@ class Contender:
 
     @cached_property
     def definition(self) -> dict[str, Any]:
-        definition = {
+        definition: dict[str, Any] = {
             "algo": [self.entry.name, self.entry.task, self.entry.revision],
             "learner": [self.learner, self.family.revision if self.family else 0],
             "fixed": dict(self.fixed),

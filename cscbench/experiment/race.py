@@ -10,6 +10,7 @@ import numpy as np
 from cscbench.arrays import Ints
 from cscbench.errors import Unsuitable
 from cscbench.experiment.contender import LEARNER, Contender
+from cscbench.experiment.evidence import is_enough
 from cscbench.experiment.splits import Parts, inner_parts, with_share_of_rows
 from cscbench.experiment.tuning import Search
 from cscbench.learners.sharing import share_work
@@ -33,7 +34,7 @@ def unless_beaten(contender: Contender, searching: Callable[[Contender], Search]
     with share_work(own.make({}).estimator, own.X):  # it refuses the rows before any race is run
         pass
     part, stand_in = _sample(own), contender.with_stand_in
-    if not own.is_enough(own.trial.split.train[part[1]]):
+    if not is_enough(own.trial, own.trial.split.train[part[1]]):
         return own
     # The more rows, the further landmarks fall behind. So on a sample there are fewer of them.
     landmarks = round(stand_in.defaults[_LANDMARKS] * math.sqrt(len(part[0]) / n_rows))
@@ -52,7 +53,7 @@ def _sample(search: Search) -> Parts:
             with suppress(Unsuitable):  # it drew a single group
                 own = replace(trial.split, train=rows[places])
                 kept = with_share_of_rows(own, data, size / len(places)).train
-                if search.is_enough(kept):
+                if is_enough(trial, kept):
                     return places[np.isin(rows[places], kept)]
             size *= 2
         return places

@@ -105,7 +105,8 @@ def _trained(search: Search, held: Ints, with_prices: bool) -> Trained:
     trial, contender, step = search.trial, search.contender, search.step
     dataset, protocol, kind = trial.problem.dataset, trial.protocol, contender.entry.kind
     limits, grid = protocol.limits, contender.grid if protocol.tune else {}
-    setting, curve = {name: values[0] for name, values in grid.items()}, []
+    setting = {name: values[0] for name, values in grid.items()}
+    curve: list[dict[str, Any]] = []
     with share_work(search.make(setting).estimator, search.X) as work:
         search = replace(search, work=work)
         if any(len(values) > 1 for values in grid.values()):

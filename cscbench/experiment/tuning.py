@@ -20,6 +20,7 @@ from cscbench.data.encoding import FeatureEncoder
 from cscbench.experiment.cell import Trial
 from cscbench.experiment.contender import LEARNER, Contender
 from cscbench.experiment.estimating import FittedMethod
+from cscbench.experiment.evidence import costly_mistake, enough_folds
 from cscbench.experiment.splits import Parts
 from cscbench.experiment.walk import Line, Loss, Walk
 from cscbench.learners.sharing import NeedsFolds, SharedWork
@@ -30,8 +31,6 @@ OnProgress = Callable[[float, float], None]  # the fits that are done, and all t
 Setting = dict[str, Any]  # a value for each parameter that is tuned
 
 SMALL = 2000  # up to this many training rows, a search leaves nothing out
-ENOUGH_ROWS, ENOUGH_OF_A_CLASS = 400, 20  # to stop a search by; with groups, they are counted
-COSTLY = 0.02  # a class with this share of all that is at stake
 _BLOCKS = 256
 
 
@@ -115,22 +114,9 @@ class Search:
                 given[name] = values[rows]
         return given
 
-    def is_enough(self, rows: Ints) -> bool:
-        """Whether these rows can speak for all: they are many, and lack no costly class."""
-        data, everyone = self.trial.problem.dataset, self.trial.split.train
-
-        def count(rows: Ints) -> int:
-            return len(rows if data.groups is None else np.unique(data.groups[rows]))
-
-        costly = []
-        if isinstance(objective := self.trial.objective, MulticlassObjective):
-            costly = _costly_classes(objective.action_costs(everyone), data.y[everyone])
-        counts = (count(rows[data.y[rows] == label]) for label in costly)
-        return len(rows) >= ENOUGH_ROWS and min([count(rows), *counts]) >= ENOUGH_OF_A_CLASS
-
     def _walked(self, parts: list[Parts | None]) -> Tuned:
         settings, lines = self._lines()
-        enough, rough = self._enough_folds(parts), self._rough()
+        enough, mistake, rough = self._shortcuts(parts)
         candidate = cache(lambda index: self.make(rough | settings[index]))
         # Learners know a fold by its array. A fold or a fitted model can be large, so one is kept.
         fold = lru_cache(1)(lambda index: self.fold(candidate(0), parts[index]))
@@ -147,7 +133,7 @@ class Search:
                 in_training = float(self._regrets(paid, own.rows[some]).sum())
             return Loss(float(losses.sum()), self._in_blocks(losses, own.validated), in_training)
 
-        walk = Walk(lines, len(parts), judge, self._start_fit, enough, self._mistake())
+        walk = Walk(lines, len(parts), judge, self._start_fit, enough, mistake)
         best = walk.run()
         used = parts[: walk.folds_used]
         n_rows = sum(len(self.trial.split.train if part is None else part[1]) for part in used)
@@ -179,39 +165,16 @@ class Search:
         firsts = range(0, len(settings), len(rungs))
         return settings, [Line(range(first, first + len(rungs)), start, stop) for first in firsts]
 
-    @property
-    def _cuts_corners(self) -> bool:
-        return self.contender.ladder is not None and len(self.trial.split.train) > SMALL
-
-    def _rough(self) -> Setting:
-        """For the fits that are only judged. What the user has set stays."""
-        ladder = self.contender.ladder
-        if ladder is None or not self._cuts_corners:
-            return {}
-        rough = {LEARNER + name: value for name, value in ladder.rough.items()}
-        return {name: value for name, value in rough.items() if name not in self.contender.fixed}
-
-    def _mistake(self) -> float:
-        """The mean regret of a wrong action, where each counts by its regret."""
-        objective, is_blind = self.trial.objective, self.contender.entry.cost_blind
-        if is_blind or not self._cuts_corners or not isinstance(objective, MulticlassObjective):
-            return 0.0
-        costs = objective.action_costs(self.trial.split.train)
-        regrets = costs - costs.min(axis=1, keepdims=True)
-        return float((regrets**2).sum() / (regrets.sum() or 1))
-
-    def _enough_folds(self, parts: list[Parts | None]) -> float:
-        """How many a quick search must see before it may leave anything out."""
-        rows, seen = self.trial.split.train, []
-        if not self._cuts_corners:
-            return math.inf
-        for count, part in enumerate(parts, 1):
-            seen.append(rows if part is None else rows[part[1]])
-            # One period does not speak for the others.
-            is_early = self.trial.problem.dataset.times is not None and count < len(parts)
-            if not is_early and self.is_enough(np.concatenate(seen)):
-                return count
-        return math.inf
+    def _shortcuts(self, parts: list[Parts | None]) -> tuple[float, float, Setting]:
+        """A walk's ``enough_folds`` and ``mistake``, and the settings of its fits."""
+        contender, rows = self.contender, self.trial.split.train
+        if contender.ladder is None or len(rows) <= SMALL:
+            return math.inf, 0.0, {}
+        validated = [rows if part is None else rows[part[1]] for part in parts]
+        mistake = 0.0 if contender.entry.cost_blind else costly_mistake(self.trial)
+        rough = {LEARNER + name: value for name, value in contender.ladder.rough.items()}
+        rough = {name: value for name, value in rough.items() if name not in contender.fixed}
+        return enough_folds(self.trial, validated), mistake, rough
 
     def _losses(self, model: Estimator, X: Features, rows: Ints) -> Floats:
         objective, step, kind = self.trial.objective, self.step, self.contender.entry.kind
@@ -233,19 +196,11 @@ class Search:
             return np.empty(0)
         groups = self.trial.problem.dataset.groups
         units = np.arange(len(rows)) if groups is None else by_first_appearance(groups[rows])
-        return np.bincount(units % _BLOCKS, self._regrets(losses, rows))
+        return np.bincount(units % _BLOCKS, self._regrets(losses, rows)).astype(float)
 
 
 def _settings(grid: Mapping[str, tuple[Any, ...]]) -> list[Setting]:
     return [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
-
-
-def _costly_classes(costs: Floats, y: Ints) -> list[int]:
-    """Those with a say in all that is at stake, or in what the best fixed action loses."""
-    regrets = costs - costs.min(axis=1, keepdims=True)
-    stakes = regrets.max(axis=1), regrets[:, regrets.sum(axis=0).argmin()]
-    has_say = [np.bincount(y, amounts) > COSTLY * amounts.sum() for amounts in stakes]
-    return np.flatnonzero(np.any(has_say, axis=0)).tolist()
 
 
 def predictions(

@@ -9,7 +9,7 @@ import pytest
 from sklearn.model_selection import cross_val_predict
 
 import cscbench
-from cscbench.experiment import lineup, race, tuning
+from cscbench.experiment import evidence, lineup, race, tuning
 from cscbench.experiment.evaluation import evaluate
 from cscbench.experiment.splits import inner_parts
 from cscbench.experiment.training import train
@@ -26,8 +26,8 @@ SVM_GRID = list(FAMILIES["svm"].grid["C"])
 @pytest.fixture
 def small_is_large(monkeypatch):
     monkeypatch.setattr(tuning, "SMALL", 100)
-    monkeypatch.setattr(tuning, "ENOUGH_ROWS", 50)
-    monkeypatch.setattr(tuning, "ENOUGH_OF_A_CLASS", 10)
+    monkeypatch.setattr(evidence, "ENOUGH_ROWS", 50)
+    monkeypatch.setattr(evidence, "ENOUGH_OF_A_CLASS", 10)
     monkeypatch.setattr(race, "FITTED", 100)
     monkeypatch.setattr(race, "VALIDATED", 200)
     for module in (race, lineup):
