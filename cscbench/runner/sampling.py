@@ -6,6 +6,7 @@ much longer it took to get equally far. Beyond the last sample, time grows as it
 """
 
 import math
+import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -46,42 +47,70 @@ class _Enough(BaseException):
 
 
 @dataclass
-class _Sample:
-    """When a fit got how far, counted in the steps of its outermost loops."""
+class _Place:
+    """A loop, and how many came before it in the same step of the loop around it."""
 
+    loop: Loop
+    step: float  # that step
+    turn: int = 0
+
+
+@dataclass
+class _Way:
+    """How far a fit has come, counted in the steps of its outermost loops."""
+
+    position: float = 0  # the same for the same point of the work, and it only rises
+    done: float = 0  # as if a step held no more than one inner loop
+    _places: list[_Place] = field(default_factory=list)
+    _before: float = 0  # the steps of the loops that have ended
+
+    @property
+    def end(self) -> float:
+        return self._before + (self._places[0].loop.total if self._places else 0)
+
+    def go(self, loops: list[Loop]) -> None:
+        places = self._places
+        for depth, loop in enumerate(loops):
+            old = places[depth] if depth < len(places) else None
+            if old is None or old.loop is not loop:
+                step = loops[depth - 1].done if depth else 0
+                self._before = self._before if depth else self.end
+                turn = old.turn + 1 if old and old.step == step else 0
+                places[depth:] = [_Place(loop, step, turn)]
+        within = plainly = 0.0
+        for place in reversed(places[1 : len(loops)]):
+            # Nobody knows how many inner loops will follow, so each gets a part of what is left.
+            turns = place.turn + (place.loop.done + within) / place.loop.total
+            within, plainly = turns / (turns + 1), (place.loop.done + plainly) / place.loop.total
+        self.position = max(self.position, self._before + loops[0].done + within)
+        self.done = max(self.done, self._before + loops[0].done + plainly)
+
+
+@dataclass
+class _Sample:
     share: float  # of the rows
     seconds_left: float  # for all samples
     started: float = 0
+    way: _Way = field(default_factory=_Way)
     positions: list[float] = field(default_factory=list)
-    times: list[float] = field(default_factory=list)
+    times: list[float] = field(default_factory=list)  # at which it reached them
+    may_end_early: bool = False
     spent: float = 0
     outcome: Outcome | None = None  # None if it was cut short
     whole: float = 0  # its seconds, had it gone on to the end
     growth: float = 1  # of the time for the same steps, since the first sample
     follows_rows: bool = False  # that time grew at least as the rows did
-    may_end_early: bool = False
-    _loop: Loop | None = None
-    _before: float = 0  # the steps of the loops that have ended
 
     def note(self, steps: Steps) -> None:
-        outer, *inner = steps.loops
-        if self._loop is not outer:
-            self._before, self._loop = self.end, outer
-        within = 0.0
-        for loop in reversed(inner):
-            within = (loop.done + within) / loop.total
-        position, seconds = self._before + outer.done + within, time.process_time() - self.started
-        if not self.positions or position > self.positions[-1]:
-            self.positions.append(position)
-            self.times.append(seconds)
-        self.may_end_early |= outer.may_end_early
+        self.way.go(loops := steps.loops)
+        self.may_end_early |= loops[0].may_end_early
+        if self.positions and self.way.position == self.positions[-1]:
+            return
+        self.positions.append(self.way.position)
+        self.times.append(time.process_time() - self.started)
         allowed = _SECONDS_TO_END if self.may_end_early else SECONDS_FOR_ONE
-        if seconds > min(allowed, self.seconds_left) and len(self.positions) > 1:
+        if self.times[-1] > min(allowed, self.seconds_left) and self.way.done:
             raise _Enough
-
-    @property
-    def end(self) -> float:
-        return self._before + (self._loop.total if self._loop else 0)
 
     @property
     def first_stop(self) -> float:
@@ -91,7 +120,7 @@ class _Sample:
     @property
     def at_its_pace(self) -> float:
         """Its whole time, if all its steps are taken and are alike."""
-        return self.times[0] + (self.times[-1] - self.times[0]) * self.end / self.positions[-1]
+        return self.times[0] + (self.times[-1] - self.times[0]) * self.way.end / self.way.done
 
     @property
     def highest_power(self) -> float:
@@ -113,7 +142,10 @@ def estimate(cell: Cell) -> Outcome:
         if not is_warm:  # a first fit may import or compile
             is_warm = not _fault(sample := _run(cell, share, 0))
         if is_warm:
-            sample = _run(cell, share, max(left, SECONDS_FOR_ONE))
+            seconds, n_modules = max(left, SECONDS_FOR_ONE), len(sys.modules)
+            sample = _run(cell, share, seconds)
+            if len(sys.modules) > n_modules:  # so may the first fit on many rows
+                sample = _run(cell, share, seconds)
         left -= sample.spent
         if not (fault := _fault(sample)):
             _compare(sample, samples[-1] if samples else None)
@@ -179,16 +211,15 @@ def _compare(sample: _Sample, before: _Sample | None) -> None:
 
 
 def _for_all_rows(samples: list[_Sample]) -> float:
-    """The time is a constant, plus a power of the rows that fits the last three samples."""
+    """A constant plus a power of the rows. One rise alone may be a method's change of way."""
     last = samples[-1]
     if len(samples) == 1:  # halfway between a time that is constant, and one that follows the rows
         return last.whole / math.sqrt(last.share)
-    shares, growths = np.transpose([(0, 0), *((one.share, one.growth) for one in samples)][-3:])
-    powers = np.linspace(1, last.highest_power, 21)
-    rises, seen = np.diff(shares ** powers[:, None]), np.maximum(np.diff(growths), 1e-9)
-    best = np.abs(np.log(rises[:, 1] / rises[:, 0] * seen[0] / seen[1])).argmin()
-    further = seen[1] * (1 - last.share ** powers[best]) / rises[best, 1]
-    return last.whole * float(1 + further / last.growth)
+    shares, growths = np.transpose([(one.share, one.growth) for one in samples[-3:]])
+    slopes = np.diff(np.log(growths)) / np.diff(np.log(shares))
+    power = slopes.clip(1, last.highest_power).mean()
+    rise = max(growths[-1] - growths[-2], 0) / (shares[-1] ** power - shares[-2] ** power)
+    return last.whole * float(1 + rise * (1 - last.share**power) / last.growth)
 
 
 def _next_share(samples: list[_Sample], seconds_left: float) -> float:

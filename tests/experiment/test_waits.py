@@ -84,6 +84,13 @@ def many_slow_steps(y):
             spend(0.01)
 
 
+def inner_loops_in_turn(y):
+    for _ in steps.counted(range(16), "fit"):
+        for _ in range(3):
+            for _ in steps.counted(range(len(y) // 50), "batch"):
+                spend(1e-4 * len(y) / (len(y) // 50))
+
+
 def slow_on_first_use(y):
     spend(1e-4 * len(y) if CLOCK.now else 30)
 
@@ -100,7 +107,8 @@ def needing_rows_and_classes(y):
     [
         (lambda y: spend(0.5), 0.5),
         (lambda y: spend(0.1 + 1e-3 * len(y)), 12.1),
-        (lambda y: spend(0.1 + 1e-6 * len(y) ** 2), 144.1),
+        (lambda y: spend(1e-6 * len(y) ** 2), 144),
+        (inner_loops_in_turn, 16 * 3 * 1e-4 * ROWS),
         (uneven_steps_that_end_early, 2e-5 * ROWS * 2 * (1.5**10 - 1)),
         (many_slow_steps, 250),
         (needing_rows_and_classes, 12),
@@ -113,6 +121,16 @@ def test_short_fits_give_the_time_of_a_long_one(large_cell, work, seconds):
     assert outcome.fit_seconds == pytest.approx(seconds, rel=0.1)
     assert CLOCK.now - 30 * (work is slow_on_first_use) < 5
     assert (outcome.test_cost, outcome.predictions) == (None, {})
+
+
+@pytest.mark.parametrize(
+    "seconds",
+    [lambda n: 0.1 + 1e-6 * n**2, lambda n: 0.1 + 1e-4 * n * (1 if n < 2000 else 5)],
+    ids=["a constant hides the square", "it changes its way"],
+)
+def test_growth_that_the_samples_leave_open_is_within_three_times(large_cell, seconds):
+    CLOCK.work = lambda y: spend(seconds(len(y)))
+    assert 1 / 3 < sampling.estimate(large_cell).fit_seconds / seconds(ROWS) < 3
 
 
 def test_a_samples_holdout_is_as_large_a_share_as_the_cells(monkeypatch):
