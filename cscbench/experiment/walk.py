@@ -40,9 +40,8 @@ class Gap(NamedTuple):
     @classmethod
     def between(cls, own: Floats, other: Floats, mistake: float) -> "Gap":
         """A rare and costly mistake may not have come up yet, so the error allows for one more."""
-        gaps, error = own - other, 0.0
-        if gaps.any():
-            error = math.hypot(math.sqrt(len(gaps)) * gaps.std(), mistake)
+        gaps = own - other
+        error = math.hypot(math.sqrt(len(gaps)) * gaps.std(), mistake)
         return cls(float(gaps.sum()), float(error), float(other.sum()))
 
     @property

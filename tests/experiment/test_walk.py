@@ -66,6 +66,10 @@ def test_a_small_lead_is_not_trusted_where_one_mistake_could_undo_it():
     assert walked([first, *[later] * 4], mistake=25)[0] == 0
 
 
+def test_nor_is_a_tie():
+    assert walked([[2, 1, 1], *[[2, 1, 0.9]] * 4], mistake=25)[0] == 2
+
+
 def test_a_turn_that_later_folds_deny_is_taken_back():
     first, later = [1.01, 1, 1.4, 0.1, 9], [1.5, 1, 0.2, 0.1, 9]
     assert walked([first, *[later] * 4], noise=1)[0] == 3
