@@ -218,7 +218,7 @@ def _add_up(
     table: Floats,
     totals: Floats,
 ) -> None:
-    nodes = np.empty(_ROWS_ABREAST, np.uint64)
+    nodes, has_levels = np.empty(_ROWS_ABREAST, np.uint64), len(left_levels) > 0
     for block in range(0, len(X), _ROWS_IN_CACHE):
         end = min(block + _ROWS_IN_CACHE, len(X))
         for root in roots:
@@ -232,7 +232,9 @@ def _add_up(
                         node = nodes[row]
                         value, threshold = X[first + row, columns[node]], thresholds[node]
                         goes_right = value > threshold
-                        if value != value or threshold != threshold:
+                        if value != value:
+                            goes_right = not gap_goes_left[node]
+                        if has_levels and threshold != threshold:
                             goes_right = not gap_goes_left[node]
                             if 0 <= value < left_levels.shape[1] and value == int(value):
                                 goes_right = not left_levels[level_rows[node], int(value)]
