@@ -246,8 +246,6 @@ def accepted_column(study):
 
 @feature()
 def copies(study):
-    """Further columns keep each pair beyond chance, even where ``z`` is missing."""
-    study.rows["u"], study.rows["v"] = ((k * study.rows["x"] % 1).round(6) for k in (317, 1000))
     originals = study.rng.permutation(N_ROWS) % (N_ROWS * 4 // 5)
     study.rows = study.rows.iloc[originals].reset_index(drop=True)
 

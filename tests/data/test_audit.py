@@ -135,6 +135,18 @@ def test_chance_is_no_finding(width, levels, seed):
     assert (found.groups, found.audit.identifiers, found.audit.findings) == (None, (), ())
 
 
+def test_beside_many_copies_a_pair_with_a_missing_value_is_one_too():
+    frame = noise(width=4)
+    frame.loc[:4, ["x2", "x3"]] = np.nan
+    assert audit(pd.concat([frame, frame[:60]])).audit.copies == 60
+    assert audit(pd.concat([frame, frame[:2]])).audit.copies == 0
+
+
+def test_coarse_rows_are_no_copies_even_beside_some():
+    frame = pd.concat([noise(), noise(100, levels=3), noise()[:10]])
+    assert audit(frame).audit.copies == 10
+
+
 def test_blank_rows_are_no_copies():
     frame = noise(width=8)
     frame.iloc[:100, :8], frame.iloc[:100, 8] = 0, "ok"

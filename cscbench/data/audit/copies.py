@@ -53,8 +53,19 @@ def _too_precise(X: Features, columns: Sequence[Column], cells: Ints, classes: I
             log_chance += _log_chance_of_texts(columns[position], values)
         else:
             log_chance += np.log(counts / len(cells))[codes]
-    is_rare = log_chance < math.log(CHANCE / math.comb(len(cells), 2))
-    return _together(cells, is_rare & ~_is_common(X, cells, classes))
+    log_chance[_is_common(X, cells, classes)] = np.inf
+    log_pairs = log_chance + math.log(math.comb(len(cells), 2))  # as many as chance would give
+    is_sure = log_pairs < math.log(CHANCE)
+    if not (n_sure := _repeated(cells[is_sure])):
+        return np.arange(len(cells))
+    # Beside so many copies, a pair that chance gives less often is likelier to be one more. If such
+    # pairs are the most, the columns depend on each other, and the chances are too low.
+    is_likely = log_pairs < math.log(n_sure)
+    return _together(cells, is_likely if _repeated(cells[is_likely]) < 2 * n_sure else is_sure)
+
+
+def _repeated(cells: Ints) -> int:
+    return int((np.bincount(cells) > 1).sum())
 
 
 def _log_chance_of_texts(column: Column, codes: Floats) -> Floats:
