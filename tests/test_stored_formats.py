@@ -98,6 +98,13 @@ def test_a_cost_spec(folder):
     assert spec.extra_actions == ("ask",)
 
 
+@pytest.mark.parametrize("capacity", ["{ask: 1, a: 0.5}", "ask=1,a=0.5"])
+def test_a_capacity_of_1_in_an_experiment_file_is_still_all_rows(tmp_path, capacity):
+    (file := tmp_path / "old.yaml").write_text(f"version: 1\nalgo: abod\ncapacity: {capacity}\n")
+    limits = load_experiment(file, {}).protocol.limits
+    assert (limits.capacity, limits.counts) == ({"ask": 1, "a": 0.5}, {})
+
+
 def test_an_experiment_file(folder):
     experiment = load_experiment(folder / "experiment.yaml", {})
     assert experiment.protocol.label == "20% holdout, 5-fold tuning, seed 7"

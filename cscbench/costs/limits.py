@@ -195,6 +195,22 @@ class Limits:
         return ", ".join(self.in_words.values())
 
 
+def with_one_as_all(capacity: Any) -> Any:
+    """For a capacity that was stored. A bare 1 was a share before there were counts.
+
+    >>> with_one_as_all("a=1, b=10"), with_one_as_all({"a": 1, "b": 10})
+    ('a=100%, b=10', {'a': '100%', 'b': 10})
+    """
+    if isinstance(capacity, str):
+        return re.sub(r"=\s*0*1\s*(?=,|$)", "=100%", capacity)
+    if isinstance(capacity, Mapping):
+        return {
+            action: "100%" if re.fullmatch("0*1", str(share).strip()) else share
+            for action, share in capacity.items()
+        }
+    return capacity
+
+
 def _written(shares: Mapping[str, float]) -> dict[str, str]:
     return {name: f"{share:.12g}" for name, share in shares.items()}
 

@@ -1,10 +1,12 @@
 """Experiment files: the options of ``cscbench run`` in YAML."""
 
+import logging
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from cscbench.costs.limits import with_one_as_all
 from cscbench.costs.readers.yaml_spec import beside
 from cscbench.data.yaml_document import Node, read_yaml
 from cscbench.errors import InputError, unknown_name
@@ -21,6 +23,8 @@ from cscbench.option_types import (
     parse_value,
 )
 from cscbench.options import RUN
+
+log = logging.getLogger("cscbench")
 
 FORMAT_VERSION = 1
 
@@ -76,6 +80,9 @@ def options_in(mapping: Node) -> dict[str, Any]:
         options[name] = [beside(mapping.path, item) for item in as_list(options[name])]
     for name in {"test_data", "outcomes"} & set(options):
         options[name] = beside(mapping.path, options[name])
+    if (capacity := with_one_as_all(options.get("capacity"))) != options.get("capacity"):
+        log.warning("%s: a capacity of 1 is all rows. For one row, write 1row.", mapping.path)
+        options["capacity"] = capacity
     return options
 
 

@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 import yaml
 
+from cscbench.costs.limits import with_one_as_all
 from cscbench.errors import InputError
 from cscbench.experiment import IMPORTED
 from cscbench.experiment.experiment import Experiment, as_flags
@@ -54,11 +55,7 @@ def keys_of_last_run(store: str | Path) -> list[str]:
         if SCORING in stored:
             return stored["keys"]
         options = {n: v for n, v in (stored | stored["reading"]).items() if n in _PROTOCOL_OPTIONS}
-        # A bare 1 once meant all rows.
-        if isinstance(capacity := options.get("capacity"), str):
-            options["capacity"] = re.sub(r"=\s*1\s*(?=,|$)", "=1.0", capacity)
-        elif capacity:
-            options["capacity"] = {a: "1.0" if str(s) == "1" else s for a, s in capacity.items()}
+        options["capacity"] = with_one_as_all(options.get("capacity"))
         experiment = Experiment.from_options({**options, "algo": "all"})
         protocol = experiment.protocol
         n_splits = (experiment.repeats or protocol.default_repeats) * (protocol.folds or 1)
@@ -109,7 +106,7 @@ def read_runs(store: str | Path, cells: pd.DataFrame) -> list[StoredRun]:
 
 def _chosen(stored: dict[str, Any]) -> dict[str, Any]:
     """The options that are not the default, as an experiment file would give them."""
-    options = {**stored, **stored["reading"]}
+    options = {**stored, **stored["reading"], "capacity": with_one_as_all(stored.get("capacity"))}
     options["algo"] = [
         own if len(own := {key: v for key, v in choice.items() if v}) > 1 else choice["name"]
         for choice in options["algo"]
