@@ -58,7 +58,7 @@ class CatBoost(ClassifierMixin, BaseEstimator):
         weights = np.ones(len(y)) if sample_weight is None else np.asarray(sample_weight, float)
         weights = weights / weights.mean()
         self.shares_, self.saved_ = np.bincount(y, weights) / len(y), np.zeros(0, np.uint8)
-        vars(self).pop("_model", None)
+        self.__dict__.pop("_model", None)
         if len(self.classes_) == 1 or not self._varies(X):
             return self
 

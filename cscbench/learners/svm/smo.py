@@ -78,7 +78,8 @@ def optimise(
         if best <= bits:
             return steps
         i = best & bits
-        row_i = block[slot := i if is_compact else 0]
+        slot = int(i) if is_compact else 0
+        row_i = block[slot]
         if held[slot] != i:
             _gather(gram, points[i], points, row_i)
             held[slot] = i
@@ -92,7 +93,8 @@ def optimise(
         if gap < tol or best <= bits:
             return steps
         j = best & bits
-        row_j = block[slot := j if is_compact else 1]
+        slot = int(j) if is_compact else 1
+        row_j = block[slot]
         if held[slot] != j:
             _gather(gram, points[j], points, row_j)
             held[slot] = j
