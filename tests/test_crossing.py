@@ -274,7 +274,8 @@ def the_reasons_add_up_and_name_the_users_columns(study, run):
 
 def the_saved_model_scores_as_its_cell_did(study, run):
     if class_sizes(study, run) is not None:  # `score` takes the rows as they are
-        run = Run(study.with_test_data(run.train, run.test))
+        study = study.with_test_data(run.train, run.test)
+        run = Run(study)
     options = study.tested(run.test, "data") | {"capacity": study.limits.get("capacity")}
     cells = cscbench.score("saved.model", **options, **study.beside, store="scored.sqlite")
     assert "failed" not in set(cells["status"])
@@ -386,9 +387,7 @@ def a_limit_that_does_not_bind_changes_nothing(study, run):
     slack = {next(iter(study.costs)): 0.99} | study.limits.get("capacity", {})
     limits = study.limits | {"capacity": slack}
     again = Run(study.but(limits=limits, beside={})).decisions
-    # Two copies of a row tie for the last place, and either may get it.
-    own, theirs = (zip(run.test["x"], one, strict=True) for one in (run.decisions, again))
-    assert sorted(own) == sorted(theirs)
+    run.assert_decides(again)
 
 
 def units_and_orders_change_nothing(study, run):

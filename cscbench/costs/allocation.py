@@ -36,9 +36,13 @@ class Resources(NamedTuple):
     use: Floats  # (R, A): what one row takes of each, if it gets the action
     supply: Floats  # (R,): for each row of the batch
 
-    def suffice_for(self, choices: Ints, sizes: Floats) -> bool:
+    def excess(self, choices: Ints, sizes: Floats) -> Floats:
+        """(R,): how much more these choices use than there is."""
         used = self.use @ np.bincount(choices, sizes, self.use.shape[1])
-        return bool((used <= self.supply * sizes.sum() + _SLACK).all())
+        return used - self.supply * sizes.sum()
+
+    def suffice_for(self, choices: Ints, sizes: Floats) -> bool:
+        return bool((self.excess(choices, sizes) <= _SLACK).all())
 
 
 class Budget(NamedTuple):
@@ -71,6 +75,24 @@ def allocate(
     >>> allocate(regrets, half, np.ones(4), Budget(np.outer([1.0, 9, 1, 2], [0, 1]), 4))
     array([1, 0, 0, 1])
     """
+    # Rows at the margin are rounded. A resource that does not bind must have no say in that.
+    binds = np.zeros(len(resources.supply), dtype=bool)
+    while True:
+        binding = Resources(resources.use[binds], resources.supply[binds])
+        choices = _within_limits(regrets, binding, sizes, budget, barred)
+        excess = np.where(binds, 0, resources.excess(choices, sizes))
+        if excess.max(initial=0) <= _SLACK:
+            return choices
+        binds[excess.argmax()] = True
+
+
+def _within_limits(
+    regrets: Floats,
+    resources: Resources,
+    sizes: Floats,
+    budget: Budget | None,
+    barred: Array | None,
+) -> Ints:
     if budget is None:
         return _within_capacities(regrets, resources, sizes, barred)
     within, beyond, _ = _around_the_budget(regrets, resources, sizes, budget, barred)

@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import sparse
 from scipy.optimize import linprog
 
@@ -276,3 +278,14 @@ def test_a_label_gives_its_limits_again():
     limits = Limits.of("a=1row,rows=0.5,b c=200", "x+y=0.1,z=1e-05", budget=1234567.891)
     for label in (f"holdout, {limits}, seed 0", f"holdout, {limits}"):
         assert Limits.described_in(label, "xyz", ["a", "rows", "b c", "d"]) == limits
+
+
+@given(seed=st.integers(0, 2**32 - 1), has_budget=st.booleans())
+def test_a_capacity_that_never_binds_moves_no_row_of_any_size(seed, has_budget):
+    random = np.random.default_rng(seed)
+    regrets, sizes = random.exponential(size=(12, 3)), random.uniform(0.5, 2, 12)
+    budget = Budget(random.random((12, 3)) * [0, 1, 1], 3) if has_budget else None
+    one = Resources(np.array([[0, 0, 1.0]]), np.array([0.2]))
+    two = Resources(np.array([[1.0, 0, 0], [0, 0, 1]]), np.array([1, 0.2]))
+    alone, beside = (allocate(regrets, each, sizes, budget).tolist() for each in (one, two))
+    assert alone == beside
