@@ -6,6 +6,7 @@ another would hardly improve the choice. And it goes on past an end of the line 
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -77,7 +78,7 @@ class Walk:
     enough_folds: float = math.inf  # with fewer, nothing may be left out
     mistake: float = 0  # the regret of a costly one
     folds_used: int = 0
-    _losses: dict[tuple[int, int], Loss] = field(default_factory=dict)
+    _losses: dict[int, list[Loss]] = field(default_factory=lambda: defaultdict(list))  # by fold
 
     def run(self) -> int:
         """The winner."""
@@ -102,17 +103,15 @@ class Walk:
         return sorted(candidate for line in self.lines for candidate in line.in_play)
 
     def total(self, candidate: int) -> float:
-        return sum(self._losses[candidate, fold].total for fold in range(self.folds_used))
+        return sum(loss.total for loss in self._losses[candidate])
 
     def blocks(self, candidate: int) -> Floats:
-        return np.concatenate([self._losses[candidate, k].blocks for k in range(self.folds_used)])
+        return np.concatenate([loss.blocks for loss in self._losses[candidate]])
 
     def _judge(self, candidate: int) -> None:
-        for fold in range(self.folds_used):
-            if (candidate, fold) not in self._losses:
-                planned = ((one, k) for one in self.in_play for k in range(self.n_folds))
-                self.on_fit(sum(fit not in self._losses for fit in planned))
-                self._losses[candidate, fold] = self.judge(candidate, fold)
+        for fold in range(len(self._losses[candidate]), self.folds_used):
+            self.on_fit(sum(self.n_folds - len(self._losses[one]) for one in self.in_play))
+            self._losses[candidate].append(self.judge(candidate, fold))
 
     def _best(self, candidates: Sequence[int]) -> int:
         return candidates[int(cheapest(np.array([self.total(one) for one in candidates])))]
@@ -126,7 +125,7 @@ class Walk:
         if self._best([last, best]) == last:
             return False
         gap = self._gap(last, best)
-        now, before = (self._losses[one, 0].in_training for one in (last, best))
+        now, before = (self._losses[one][0].in_training for one in (last, best))
         is_worse = gap.size - 2 * gap.error > -SLIGHT_GAIN * gap.regret
         return is_worse and now <= (1 - OVERFIT) * before
 
