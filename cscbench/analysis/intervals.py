@@ -75,13 +75,19 @@ class Sample:
             gaps = np.zeros((n_splits, self.n_rows))
             gaps[self._splits, self._rows] = deviations * gaps.size
             estimates.append(paired.over_rows(gaps, self._groups))
-        elif n_splits >= paired.FEWEST_PERIODS and (is_difference or kind == RESAMPLED):
+        elif self._has_enough_splits(is_difference):
             by_split = _sums(self._splits, deviations) * n_splits
             estimates.append(over_own_splits(self._series, self._places, by_split))
         for estimate in estimates:
             below, above = estimate.interval(alpha)
             low, high = min(low, mean + below), max(high, mean + above)
         return Interval(mean, max(low, float(lowest.min())), min(high, float(highest.max())))
+
+    def _has_enough_splits(self, is_difference: bool) -> bool:
+        """A difference needs as many as the table's verdict does."""
+        if self._series["split_kind"] == RESAMPLED:
+            return len(self._places) >= (2 if is_difference else paired.FEWEST_PERIODS)
+        return is_difference and len(self._places) >= paired.FEWEST_PERIODS
 
     def _reach(self, by_row: Floats, room: Floats, alpha: float) -> float:
         """How far the mean may lie to one side. ``room`` is how far each value could have gone."""

@@ -15,7 +15,7 @@ from cscbench.analysis.naming import method_names
 from cscbench.analysis.protocols import PERIODS
 from cscbench.analysis.segmenting import Segments, periods_of, segments_of
 from cscbench.analysis.series import BLOCK, Series, blocks, current, fully_run
-from cscbench.analysis.verdict import BETTER, LEVEL, WORSE
+from cscbench.analysis.verdict import BETTER, LEVEL, WORSE, verdict
 from cscbench.arrays import Array, Floats, Ints
 from cscbench.costs.criteria import NAMED
 from cscbench.errors import InputError, listed
@@ -190,7 +190,9 @@ class _Block:
             return  # macro and micro F1 are no means over rows
         for series, other in zip(self._block, self._baselines, strict=True):
             method = dict(zip(("algo", "learner", "variant"), series.key, strict=True))
-            yield from (method | row for row in self._method(series, other, segments))
+            yield from (method | row for row in self._method(series, segments))
+            if other is not None:
+                yield from (method | row for row in self._gaps(series, other, segments, is_period))
 
     def _tests(self, series: Series, cells: Ints | None = None) -> _Tests:
         if cells is None:
@@ -213,9 +215,7 @@ class _Block:
                 if not np.isnan(has).any():
                     yield about | _row(CLASS, name, sample.interval(_shares(has), self._alpha))
 
-    def _method(
-        self, series: Series, other: Series | None, segments: Segments
-    ) -> Iterator[dict[str, Any]]:
+    def _method(self, series: Series, segments: Segments) -> Iterator[dict[str, Any]]:
         tests, alpha, actions = self._tests(series), self._alpha, list[str]()
         definition = self._outputs.cost_definition(series["draw_id"])
         unit = definition.get("unit", "")
@@ -229,15 +229,26 @@ class _Block:
             for k, action in enumerate(actions):
                 taken = _shares(tests.choices[own] == k)
                 yield about | _row(ACTION, action, sample.interval(taken, alpha))
-        if other is None or not len((shared := series.shared_with(other, "test_cost"))[0]):
+
+    def _gaps(
+        self, series: Series, other: Series, segments: Segments, is_period: bool
+    ) -> Iterator[dict[str, Any]]:
+        mine, theirs = series.shared_with(other, "test_cost")
+        if not len(mine):
             return
-        tests = self._tests(series, shared[0])
-        gaps = tests.less(self._tests(other, shared[1]))
-        for about, own, sample in self._parts(tests, segments):
-            found = sample.interval(Measured(*(array[own] for array in gaps)), alpha, True)
-            marker = BETTER if found.high < 0 else WORSE if found.low > 0 else LEVEL
-            is_tested = not (np.isnan(found.low) or series["warning"])
-            yield about | _row(DIFFERENCE, other.key, found, marker if is_tested else None)
+        whole = verdict(series, other, "cost", paired.DEFAULT_TEST, self._alpha)
+        # A part has no marker where the whole has none. But a period speaks only for itself.
+        is_testable = not series["warning"] if is_period else whole.marker is not None
+        tests = self._tests(series, mine)
+        gaps, parts = tests.less(self._tests(other, theirs)), list(self._parts(tests, segments))
+        for about, own, sample in parts:
+            if len(parts) == 1:
+                found, marker = Interval(whole.diff, whole.low, whole.high), whole.marker
+            else:
+                measured = Measured(*(array[own] for array in gaps))
+                found = sample.interval(measured, self._alpha, is_difference=True)
+                marker = _marker(found) if is_testable else None
+            yield about | _row(DIFFERENCE, other.key, found, marker)
 
     def _parts(
         self, tests: _Tests, segments: Segments
@@ -250,6 +261,14 @@ class _Block:
                 sample = Sample(tests.series, tests.places[own], rows, groups, weights)
                 share = weights.sum() / tests.weights.sum()
                 yield {"segment": name, "rows": sample.n_rows, "share": share}, own, sample
+
+
+def _marker(difference: Interval) -> str | None:
+    if np.isnan(difference.low):
+        return None
+    if difference.high < 0:
+        return BETTER
+    return WORSE if difference.low > 0 else LEVEL
 
 
 def _row(measure: str, name: Any, found: Interval, marker: str | None = None) -> dict[str, Any]:

@@ -129,7 +129,8 @@ def segments(
     if not by and not _may_have_segments(cells):
         return pd.DataFrame(columns=SEGMENT_COLUMNS)
     with open_beside(cells) as (stored, outputs):
-        stored = cells[["key", "warning"]].drop_duplicates("key").merge(stored)
+        added = cells.filter(["key", "warning", "row_scores"])
+        stored = added.drop_duplicates("key").merge(stored)
         return segment_table(stored, outputs, as_list(by or ()), baseline, alpha)
 
 

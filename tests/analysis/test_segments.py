@@ -97,15 +97,22 @@ def test_a_steady_rate_is_not_said_to_move():
 
 
 @pytest.mark.full
-def test_a_segment_of_all_rows_claims_no_more_than_the_table():
-    rows = loans().assign(everyone="all").drop(columns=["month", "channel"])
-    rows[400:].to_csv("later.csv", index=False)
-    for options in ({"repeats": 6}, {"test_data": "later.csv"}):
-        cells = run(rows[:400], by="everyone", drop="everyone", **options)
-        whole = cscbench.compare(cells).set_index("algo").loc["abod"]
-        [part] = cscbench.segments(cells).query("measure == 'difference'").itertuples()
-        assert part.value == pytest.approx(whole["diff"])
-        assert part.low <= whole["low"] + 1e-12 < whole["high"] <= part.high + 1e-12
+@pytest.mark.parametrize(
+    "options", [{"repeats": 2}, {"test_data": "later.csv"}, {"time": "month", "repeats": 3}]
+)
+def test_a_segment_of_all_rows_has_the_tables_verdict_and_a_part_claims_no_more(options):
+    rows = loans().assign(everyone="all", most=lambda own: own.index % 50 > 0)
+    rows[500:].to_csv("later.csv", index=False)
+    unused = "everyone,most,channel" if "time" in options else "everyone,most,channel,month"
+    cells = run(rows[:500], by="everyone,most", drop=unused, **options)
+    whole = cscbench.compare(cells, baseline="constant").set_index("algo").loc["abod"]
+    parts = cscbench.segments(cells, baseline="constant")
+    parts = parts.query("measure == 'difference' and algo == 'abod'")
+    [part] = parts.query("by == 'everyone'").itertuples()
+    expected = whole[["diff", "low", "high"]].tolist()
+    assert [part.value, part.low, part.high] == pytest.approx(expected, nan_ok=True)
+    most = parts.query("by == 'most'").nlargest(1, "rows")["marker"]
+    assert pd.Series([part.marker, *most]).fillna("").tolist() == [whole.fillna("")["marker"]] * 2
 
 
 @pytest.mark.full
