@@ -147,12 +147,9 @@ class Predicting:
             path = _path(model)
             self._said = _SAID_BY_FILE.setdefault((path.resolve(), path.stat().st_mtime_ns), set())
         spec = None if wanted.cost is None else load_cost(wanted.cost, wanted.reading.decimal)
-        limits = Limits.of(
-            wanted.capacity, None, wanted.class_shares, wanted.budget, wanted.budget_total
-        )
         self._wanted = wanted
         self.predictor = Predictor(
-            self.model, spec, limits, wanted.one_at_a_time, wanted.probabilities
+            self.model, spec, limits_of(wanted), wanted.one_at_a_time, wanted.probabilities
         )
         for note in spec.notes if spec else ():
             log.warning("%s", note)
@@ -176,6 +173,10 @@ class Predicting:
                 said.add(_SYNTHETIC)
                 log.warning(_SYNTHETIC)
             yield rows, predictions
+
+
+def limits_of(wanted: PredictOptions) -> Limits:
+    return Limits.of(wanted.capacity, None, wanted.class_shares, wanted.budget, wanted.budget_total)
 
 
 @contextmanager
