@@ -18,9 +18,9 @@ _COLUMNS = ["dataset", "cost", "protocol", "model", "check", "name", *_NUMBERS, 
 def checks(store: str | Path | pd.DataFrame = DEFAULT_STORE) -> pd.DataFrame:
     """One row for each check of a scored model, from a store or from what ``score`` returned.
 
-    ``check`` is ``cost``, ``share``, ``calibration``, ``column``, ``note`` or, last, ``advice``.
-    The ``name`` of that is ``keep it``, ``correct the shares`` or ``fit again``, and its ``text``
-    says why.
+    ``check`` is ``cost``, ``miss``, ``share``, ``calibration``, ``column``, ``note`` or, last,
+    ``advice``. The ``name`` of that is ``keep it``, ``correct the shares`` or ``fit again``, and
+    its ``text`` says why. For a ``miss``, ``expected`` is the cap.
     """
     rows = []
     with open_beside(store) as (cells, outputs):

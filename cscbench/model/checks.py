@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.special import ndtr
+from scipy.special import bdtrc, ndtr
 from scipy.stats import hypergeom
 
 from cscbench.arrays import Array, Features, Floats, Ints
@@ -25,8 +25,8 @@ from cscbench.data.table import Column, counted
 from cscbench.experiment import CORRECT, KEEP, REFIT
 from cscbench.model.model import Model
 
-# The chances of a false alarm, which add up to 4.5%.
-_OF_COLUMNS, _OF_SHARES, _OF_PREDICTIONS, _OF_COST = 0.02, 0.01, 0.005, 0.01
+# The chances of a false alarm, which add up to 5%.
+_OF_COLUMNS, _OF_SHARES, _OF_PREDICTIONS, _OF_COST, _OF_MISSES = 0.02, 0.01, 0.005, 0.01, 0.005
 _A_HINT = 0.05  # enough to choose the remedy, once an alarm is raised
 _LEAST_MOVE = 0.1  # of a column's share, as Cohen's h: from 50% to 55%, or from 1% to 2.2%
 _LEAST_ODDS = 1.2  # of a class, as a ratio
@@ -41,6 +41,7 @@ class Batch:
 
     features: Features  # of all rows, with an outcome or not
     dataset: Dataset  # the rows with one. So are those of all that follows.
+    actions: Ints | None  # among the model's own, if it decides on one
     probabilities: Floats | None  # with the model's classes as columns
     expected: Floats | None  # what the model expected each decision to cost
     losses: Floats | None  # None if its decisions cannot be scored
@@ -53,10 +54,10 @@ class Batch:
 
 @dataclass(frozen=True)
 class Check:
-    check: str  # cost, share, calibration or column
+    check: str  # cost, miss, share, calibration or column
     name: str
     training: float | None = None
-    expected: float | None = None  # by the model, for these rows
+    expected: float | None = None  # by the model, for these rows. Of misses, their cap.
     found: float | None = None
     rows: int | None = None
     alarm: bool = False
@@ -66,8 +67,9 @@ def checks_of(model: Model, batch: Batch) -> dict[str, Any]:
     """As JSON: the ``checks``, the ``advice`` with its ``reason``, and ``notes``."""
     shares, (cost, cost_p) = _Shares(model, batch), _cost(model, batch)
     columns = _moved_columns(model, batch, shares.own_size)
-    advice, reason = _advice(model, batch, shares, cost_p, columns)
-    checks = [*cost, *shares.checks(), *shares.calibration(), *columns[:_MOST_SHOWN]]
+    misses = list(_misses(model, batch, shares.own_size))
+    advice, reason = _broken_cap(misses) or _advice(model, batch, shares, cost_p, columns)
+    checks = [*cost, *misses, *shares.checks(), *columns[:_MOST_SHOWN]]
     return {
         "checks": list(map(asdict, checks)),
         "advice": advice,
@@ -183,7 +185,8 @@ class _Shares:
 
     def checks(self) -> Iterator[Check]:
         alarms = self.moved | self.missed
-        shown = np.sort(np.argsort(-(self.found + alarms), kind="stable")[:_MOST_SHOWN])
+        order = np.argsort(-(self.found + alarms), kind="stable")
+        shown = np.union1d(order[:_MOST_SHOWN], [self.telling])
         for k in [self.telling] if self._is_multiclass and len(self.names) == 2 else shown:
             before = (
                 None if self.before is None or self._batch.is_selected else float(self.before[k])
@@ -191,8 +194,10 @@ class _Shares:
             predicted = None if self.predicted is None else float(self.predicted[k])
             found, rows = float(self.found[k]), int(self.rows[k])
             yield Check("share", self.names[k], before, predicted, found, rows, bool(alarms[k]))
+            if k == self.telling:
+                yield from self._calibration()
 
-    def calibration(self) -> Iterator[Check]:
+    def _calibration(self) -> Iterator[Check]:
         """Of the class that is named, by how likely the model thought it."""
         probabilities, y, k = self._batch.probabilities, self._batch.dataset.y, self.telling
         if probabilities is None or k >= probabilities.shape[1]:
@@ -221,6 +226,33 @@ def _cost(model: Model, batch: Batch) -> tuple[list[Check], float | None]:
         len(batch.losses),
     )
     return [replace(check, alarm=p is not None and p < _OF_COST)], p
+
+
+def _misses(model: Model, batch: Batch, own_size: float) -> Iterator[Check]:
+    """For each cap on misses, the share of its rows that were missed."""
+    if batch.actions is None or batch.is_selected or not batch.limits.max_miss:
+        return
+    data, is_missed = batch.dataset, model.card.decision_step.misses[batch.actions]
+    caps = batch.limits.guarded(model.card.classes)
+    for name, classes in caps.items():
+        missed = is_missed[np.isin(data.y, [data.classes.index(one) for one in classes])]
+        if len(missed):
+            cap, found = batch.limits.max_miss[name], float(missed.mean())
+            n_rows = max(round(len(missed) / own_size), 1)
+            alarm = bdtrc(round(found * n_rows) - 1, n_rows, cap) < _OF_MISSES / len(caps)
+            yield Check("miss", name, None, cap, found, len(missed), bool(alarm))
+
+
+def _broken_cap(misses: list[Check]) -> tuple[str, str] | None:
+    """Only a new fit sets a new threshold, so this comes before any other advice."""
+    for one in misses:
+        if one.alarm:
+            assert one.found is not None
+            return REFIT, (
+                f"it missed {_percent(one.found)} of the rows of {one.name!r}, beyond its "
+                f"--max-miss {one.name}={one.expected:g}"
+            )
+    return None
 
 
 def _rise_within_classes(model: Model, batch: Batch) -> float:
@@ -338,6 +370,8 @@ def _advice(
     if has_moved:
         return KEEP, "the class shares moved, but its probabilities have followed them"
     reason = "nothing that was checked has changed since training"
+    if batch.limits.class_shares:
+        reason = "under these --class-shares, the rows are as it expects"
     if batch.is_selected:
         reason += ". But the withheld outcomes may hide a change in the cost or the class shares"
     elif len(batch.dataset) < _FEW_ROWS:

@@ -24,6 +24,7 @@ from cscbench.experiment import POLICY, SAVED, SCORED, policy
 from cscbench.experiment.cell import Cell, Outcome, Problem, Trial
 from cscbench.experiment.contender import Contender
 from cscbench.experiment.details import calibration
+from cscbench.experiment.estimating import step_for
 from cscbench.experiment.evaluation import evaluate, scored
 from cscbench.experiment.protocol import Protocol
 from cscbench.experiment.splits import Split
@@ -235,10 +236,17 @@ class ScoredTable:
             return evaluate(replace(cell, trial=trial))
         rows = trial.split.test
         objective = replace(self._objective, dataset=trial.problem.dataset).trained_on(rows)
+        if limits.max_miss and not limits.shares_out:  # one action for all needs no threshold
+            allowed = np.flatnonzero(~step_for(objective, limits, rows).misses)
+            fixed = [scored(objective, rows, {"action": np.full(len(rows), a)}) for a in allowed]
+            outcome = min(fixed, key=lambda one: one.test_cost or 0.0)
+            return replace(outcome, message=_IN_HINDSIGHT, fit_seconds=None, predict_seconds=None)
         trial = replace(trial, split=replace(trial.split, train=rows), objective=objective)
         outcome = evaluate(replace(cell, trial=trial))
         if outcome.status == "skipped" and limits.max_miss:
-            return Outcome("skipped", "these rows show no fixed decision that keeps --max-miss")
+            return Outcome(
+                "skipped", "on these rows, it cannot keep --max-miss and the other limits"
+            )
         return replace(outcome, message=_IN_HINDSIGHT) if outcome.status == "ok" else outcome
 
     def _of_applied(self, one: Applied) -> Outcome:
@@ -251,6 +259,7 @@ class ScoredTable:
         batch = Batch(
             sparse.vstack(parts, format="csr") if sparse.issparse(parts[0]) else np.vstack(parts),
             data,
+            one.by_kind["action"][known] if "action" in one.by_kind else None,
             probabilities,
             _expected_costs(one, data),
             outcome.losses,

@@ -9,9 +9,8 @@ from cscbench.report.document import Section
 
 _HEADERS = ["", "Training", "Expected", "Found  ", "Rows"]
 _LEGEND = (
-    "Training is what the model's training rows had; the cost is from rows that were held out. "
-    "Expected is what the model predicted for the scored rows. Found is what happened, and ! "
-    "marks a change that is beyond chance."
+    "Training: in the training rows, or for the cost, in held-out rows. Expected: what the model "
+    "predicted for these rows. Found: what happened. ! marks a difference too large to be chance."
 )
 
 
@@ -45,11 +44,14 @@ def _advice(line: Any) -> str:
 
 def _row(line: Any) -> list[str]:
     names = {"cost": "Cost for each row", "share": f"Share of {line.name}"}
+    names |= {"miss": f"Missed {line.name}", "column": f"Column {line.name}"}
     names["calibration"] = f"  {line.name}"
     write = _amount if line.check == "cost" else _percent
     values = [
         "" if pd.isna(one) else write(one) for one in (line.training, line.expected, line.found)
     ]
+    if line.check == "miss":
+        values[1] = f"≤ {values[1]}"
     values[-1] += " !" if line.alarm else "  "
     return [names.get(line.check, line.name), *values, f"{int(line.rows):,}"]
 

@@ -135,3 +135,18 @@ def test_at_most_one_unchanged_batch_in_twenty_raises_an_alarm():
             advice, found, _ = checked(model, rows, accept=list(model.schema.features))
             alarms.append(bool(found) or advice != "keep it")
     assert np.mean(alarms) <= 0.05
+
+
+def test_a_broken_cap_on_misses_is_shown_although_nothing_else_does_harm():
+    rng = np.random.default_rng(3)
+    model, rows = fit(cases(rng, 2000), max_miss="bad=0.05"), cases(rng, 400)
+    cells = cscbench.score(model, data=rows).set_index("algo")
+    assert cells.loc["constant", "test_cost"] == pytest.approx((rows["y"] == "good").mean())
+    for shift, expected in (0, "keep it"), (1, "fit again"):
+        moved = rows.assign(x=rows["x"] - shift * (rows["y"] == "bad"))
+        advice, alarms, found = checked(model, moved)
+        missed = cscbench.predict(model, moved)["prediction"][rows["y"] == "bad"] == "good"
+        [miss] = found.query("check == 'miss'").itertuples()
+        assert [miss.expected, miss.found, miss.rows] == [0.05, missed.mean(), len(missed)]
+        assert (advice, "miss bad" in alarms) == (expected, bool(shift))
+    assert "beyond its --max-miss bad=0.05" in found["text"].iloc[-1]
