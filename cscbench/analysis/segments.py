@@ -19,6 +19,7 @@ from cscbench.analysis.verdict import BETTER, LEVEL, WORSE, verdict
 from cscbench.arrays import Array, Floats, Ints
 from cscbench.costs.criteria import NAMED
 from cscbench.errors import InputError, listed
+from cscbench.experiment import WITHHELD
 from cscbench.store.outputs import BY, TIME, Outputs
 
 PERIOD = "period"  # in place of a column's name
@@ -221,7 +222,9 @@ class _Block:
         unit = definition.get("unit", "")
         if criterion := NAMED.get(series["headline"]):
             unit = f"1 - {criterion.name}" if criterion.is_score else criterion.name
-        if series["task"] == "multiclass":
+        # Where a decision withheld outcomes, the stored rows lack those that got it.
+        is_selected = WITHHELD in self._outputs.details(series["key"])
+        if series["task"] == "multiclass" and not is_selected:
             actions = definition.get("actions", self._data.classes)
         for about, own, sample in self._parts(tests, segments):
             costs = Measured(*(array[own] for array in tests.costs))

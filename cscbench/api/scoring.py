@@ -11,9 +11,16 @@ from typing import Any
 import pandas as pd
 
 from cscbench.analysis.comparison import BEST
-from cscbench.api.models import Predicting, load_model
+from cscbench.api.models import Predicting, limits_of, load_model
 from cscbench.api.results import read_cells
-from cscbench.costs.binding import Classes, bind, check_task, objective_from_json, resolve
+from cscbench.costs.binding import (
+    Classes,
+    bind,
+    check_task,
+    objective_from_json,
+    resolve,
+    with_uses,
+)
 from cscbench.costs.limits import Limits
 from cscbench.costs.loading import load_cost
 from cscbench.costs.spec import CostSpec
@@ -92,7 +99,10 @@ def score(models: Any, **options: Any) -> pd.DataFrame:
             "compare them, give one --cost, --capacity or --budget for all.",
             len(tables),
         )
-    finished = [pair for own in tables.values() for pair in _cells(own, files, wanted, spec)]
+    finished: list[tuple[Cell, Outcome]] = []
+    for own in tables.values():
+        limits = _shared(own[0].limits if own else limits_of(deciding))
+        finished += _cells(own, files, wanted, spec, limits)
     keys = [cell.key for cell, _ in finished]
     typed = [as_text(one) for one in _as_items(models).values()]
     record = {SCORING: typed, "keys": keys, "flags": list(as_flags(options | {"store": None}))}
@@ -216,8 +226,8 @@ def _has_this_cost(model: Model, spec: CostSpec) -> bool:
             takes_new_costs = hasattr(model.estimator, "under_criterion")
             return "function" in card.cost_definition and not takes_new_costs
         return digest(dict(spec.settings)) == digest(card.cost_definition)
-    if spec.kind == "columns" and not card.decision_step.costs.has_matrices:
-        return True
+    if spec.kind == "columns" and not (costs := card.decision_step.costs).has_matrices:
+        return with_uses(spec, replace(costs, uses=None)).to_json() == costs.to_json()
     classes = Classes("the model", (*card.classes,), (*card.declared_classes,), card.ordered)
     return _meaning(resolve(spec, classes)[0].to_json(), card.classes) == _meaning(
         card.cost_definition, card.classes
@@ -245,9 +255,9 @@ def _meaning(definition: Mapping[str, Any], classes: Sequence[str]) -> str:
     return digest(sorted(classes), entries, rest)
 
 
-def _shared_limits(one: Applied) -> Limits:
+def _shared(limits: Limits) -> Limits:
     """Class shares correct a model, and hold no other one back."""
-    return replace(one.limits, class_shares={}, estimates_shares=False)
+    return replace(limits, class_shares={}, estimates_shares=False)
 
 
 def _table_of(one: Applied, wanted: ScoreOptions, spec: CostSpec | None) -> str:
@@ -259,7 +269,7 @@ def _table_of(one: Applied, wanted: ScoreOptions, spec: CostSpec | None) -> str:
             card.classes if card.task == "multilabel" else sorted(found.options.cost_columns)
         )
     columns = found.options.target, sorted(found.options.labels), found.bin_edges
-    return digest(costs, columns, str(_shared_limits(one)))
+    return digest(costs, columns, str(_shared(one.limits)))
 
 
 def _answers(model: Model | None, wanted: ScoreOptions, spec: CostSpec | None) -> Answers:
@@ -322,6 +332,7 @@ def _cells(
     files: Mapping[str, Path | NamedFrame],
     wanted: ScoreOptions,
     spec: CostSpec | None,
+    limits: Limits,
 ) -> Iterator[tuple[Cell, Outcome]]:
     """Of one table. Its first model says how the data is read."""
     model = applied[0].model if applied else None
@@ -337,12 +348,11 @@ def _cells(
             log.warning("%s: %s", rows.table.path, note)
     rows = replace(rows, dataset=_in_known_order(rows.dataset, model, wanted))
     objective = _objective(rows.dataset, model, spec)
-    if rows.dataset.task == "multilabel" and (wanted.reading.policy or wanted.incumbent):
-        raise InputError("--policy and --incumbent are not for multilabel data.")
+    if rows.dataset.task == "multilabel" and (wanted.reading.policy or wanted.incumbent or limits):
+        raise InputError("--policy, --incumbent and limits are not for multilabel data.")
     made = [
         Made(name, read_decisions(file, rows.table, wanted.key)) for name, file in files.items()
     ]
-    limits = _shared_limits(applied[0]) if applied else Limits()
     reading = found.options
     flags = {"target": reading.target, "group": reading.group, "policy": reading.policy}
     source = " ".join(

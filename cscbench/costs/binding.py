@@ -78,7 +78,7 @@ def bind(spec: CostSpec, dataset: Dataset, seed: int = 0) -> Objective:
     else:
         objective = _from_classes(spec, dataset)
     if isinstance(objective, MulticlassObjective) and spec.uses:
-        objective = replace(objective, costs=_with_uses(spec, objective.costs))
+        objective = replace(objective, costs=with_uses(spec, objective.costs))
         given = dataset.inputs, len(dataset), spec.source, dataset.file_columns
         _check_size(spec, objective.costs.uses_of(*given, "training"))
     if any(dataset.name == Path(name).stem for name in spec.default_data):
@@ -143,10 +143,10 @@ def resolve(spec: CostSpec, classes: Classes) -> tuple[Costs, str]:
         _check_size(spec, costs.matrix)
         costs = costs.with_right_actions(costs.matrix)
     costs = replace(costs, unit=spec.unit, expert_weights=spec.expert_weights)
-    return _with_uses(spec, costs), explanation
+    return with_uses(spec, costs), explanation
 
 
-def _with_uses(spec: CostSpec, costs: Costs) -> Costs:
+def with_uses(spec: CostSpec, costs: Costs) -> Costs:
     """An action that the spec does not name uses nothing."""
     if spec.uses is None:
         return costs

@@ -8,3 +8,4 @@ SCORED = "given test set, saved models"  # and how that of `score` does
 SAVED = "saved"  # as a learner: `score` was given its model, or its decisions
 IMPORTED = "imported"  # as a learner: the predictions were made elsewhere
 KEEP, CORRECT, REFIT = "keep it", "correct the shares", "fit again"  # what `score` advises
+WITHHELD = "withheld"  # in a scored cell's details: some rows have no outcome, by a decision

@@ -10,7 +10,9 @@ import pandas as pd
 from scipy import sparse
 
 from cscbench.arrays import Array, Floats
+from cscbench.costs.decision_step import DecisionStep
 from cscbench.costs.limits import Limits
+from cscbench.costs.predictions import KINDS
 from cscbench.costs.probability_scores import metrics_of_probabilities
 from cscbench.data.dataset import Dataset, NamedFrame
 from cscbench.data.files import name_of
@@ -20,7 +22,7 @@ from cscbench.data.prediction_file import as_actions, as_label_vectors
 from cscbench.data.table import Column
 from cscbench.data.withheld import Withheld, withheld_by
 from cscbench.errors import InputError, listed
-from cscbench.experiment import POLICY, SAVED, SCORED, policy
+from cscbench.experiment import POLICY, SAVED, SCORED, WITHHELD, policy
 from cscbench.experiment.cell import Cell, Outcome, Problem, Trial
 from cscbench.experiment.contender import Contender
 from cscbench.experiment.details import calibration
@@ -134,8 +136,7 @@ class ScoredTable:
         for made in self._made:
             version = digest(*self._decisions[made.name].values())
             contender = _Saved(entry(made.name, version), data=trial.problem.dataset_id)
-            note = "scored as they were made"
-            yield Cell(trial, contender), self._outcome(made.name, note)
+            yield Cell(trial, contender), self._outcome(made.name, self._note_on(made))
         for one in self._applied:
             contender = _Saved(entry(one.name, one.version), fixed=one.settings)
             yield Cell(trial, contender), self._of_applied(one)
@@ -171,6 +172,17 @@ class ScoredTable:
         if data.task == "multiclass":
             return {"action": as_actions(made.rows, self._objective.actions)}
         return {"label vector": as_label_vectors(made.rows, data.classes)}
+
+    def _note_on(self, made: Made) -> str:
+        """They were really made, so they are scored even where they pass the table's limits."""
+        note, limits = "scored as they were made", self._limits
+        if not limits.shares_out:
+            return note
+        costs, table = self._objective.costs, self._rows.table
+        step = DecisionStep(costs, limits)
+        uses = costs.uses_of(table, len(table), "the cost") if limits.has_budget else None
+        breach = step.breach(self._decisions[made.name]["action"], None, uses)
+        return f"{note}, but they {breach}" if breach else note
 
     def _of_model(self, one: Applied) -> dict[str, Array]:
         """Among the table's actions or labels, which may be more, or in another order."""
@@ -218,6 +230,10 @@ class ScoredTable:
             return Outcome("skipped", reason)
         by_kind = {kind: values[self._known] for kind, values in self._decisions[name].items()}
         outcome = scored(self._objective, np.arange(len(self._known)), by_kind)
+        if self._withheld:  # the rows with an outcome would show that nobody is declined
+            every = self._decisions[name]["action"]
+            shares = KINDS["action"].metrics(every, self._objective, np.arange(len(every)))
+            outcome = replace(outcome, metrics=outcome.metrics | shares, details={WITHHELD: True})
         return replace(outcome, message=note, fit_seconds=None, predict_seconds=None)
 
     def _of_baseline(self, cell: Cell) -> Outcome:
@@ -269,7 +285,7 @@ class ScoredTable:
             is_selected=self._withheld is not None,
             takes_shares=one.takes_shares,
         )
-        details: dict[str, Any] = {"checks": checks_of(one.model, batch)}
+        details: dict[str, Any] = {**outcome.details, "checks": checks_of(one.model, batch)}
         if probabilities is not None and card.task == "multiclass":
             of_classes = np.zeros((len(data), len(data.classes)))
             of_classes[:, [data.classes.index(name) for name in card.classes]] = probabilities

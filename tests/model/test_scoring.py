@@ -153,6 +153,39 @@ def test_a_policy_that_decides_withheld_rows_otherwise_has_no_saving(march):
     assert "--policy" in refusal("score", "credit.model", *FLAGS)
 
 
+def test_withheld_rows_count_in_the_shares_of_the_actions(march):
+    march.loc[march["today"] == "approve", ["loan", "y"]].to_csv("later.csv", index=False)
+    made = march[["today"]].rename(columns={"today": "prediction"})
+    cells = cscbench.score(made, **JOINED, target="y", cost="costs.yaml", by="shop")
+    declined = by_algo(cells, "share_decline")["decisions"]
+    assert declined == pytest.approx((march["today"] == "decline").mean())
+    assert set(cscbench.segments(cells)["measure"]) == {"class", "cost"}
+
+
+def test_limits_hold_for_the_baselines_of_decisions_alone_and_a_breach_is_said(march):
+    made = pd.DataFrame({"prediction": ["approve"] * len(march)})
+    options = {"data": march, "target": "y", "cost": "costs.yaml", "incumbent": "x"}
+    cells = cscbench.score(made, **options, budget_total=0)
+    declining = mean_cost(march, ["decline"] * len(march))
+    assert by_algo(cells)["incumbent"] == pytest.approx(declining)
+    assert f"they use {march['amount'].sum()} on 300 rows" in by_algo(cells, "message")["decisions"]
+    with pytest.raises(cscbench.InputError, match="unknown action 'check'"):
+        cscbench.score(made, **options, capacity="check=0.1")
+
+
+def test_a_model_of_cost_columns_is_not_scored_under_other_uses():
+    rows, later = (
+        one.assign(a=5.0 * (one["y"] == "bad"), b=1.0 * (one["y"] == "good")).drop(columns="y")
+        for one in (loans(100, 0), loans(100, 1))
+    )
+    for use in (1, 10):
+        Path(f"{use}.yaml").write_text(f"kind: columns\ncolumns: [a, b]\nuses: {{a: {use}}}\n")
+    model = fit(rows, algo="regression", cost="1.yaml", target=None, test_size=0)
+    cscbench.score(model, data=later, cost="1.yaml", budget=1)
+    with pytest.raises(cscbench.InputError, match="Fit it again with that cost"):
+        cscbench.score(model, data=later, cost="10.yaml", budget=1)
+
+
 def test_a_model_that_made_the_decisions_is_scored_and_its_rival_is_not(march):
     is_approved = cscbench.predict("credit.model", "march.csv")["prediction"] == "approve"
     march.loc[is_approved, ["loan", "y"]].to_csv("later.csv", index=False)
