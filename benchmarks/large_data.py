@@ -15,7 +15,9 @@ MOST_MB, MOST_EXPONENT = 8000, 1.2
 def main() -> int:
     rows, met = [], True
     for algo in ("csovo", "osr"):
-        results = [in_new_process(algo, (size, 30, 5), learner="nystroem") for size in SIZES]
+        results = [
+            in_new_process(algo, (size, 30, 5), learner="nystroem", search="full") for size in SIZES
+        ]
         exponent = math.log(results[1][0] / results[0][0], SIZES[1] / SIZES[0])
         met &= results[1][1] < MOST_MB and exponent <= MOST_EXPONENT
         for size, (seconds, peak, outcome), growth in zip(

@@ -28,7 +28,7 @@ def measure(algo: str, n_rows: int, n_classes: int) -> tuple[float, float]:
         path = Path(folder, "synthetic.csv")
         frame = pd.DataFrame(X).add_prefix("x").assign(label=[f"c{label}" for label in y])
         frame.to_csv(path, index=False)
-        return in_new_process(algo, str(path))[:2]
+        return in_new_process(algo, str(path), search="full")[:2]
 
 
 def main() -> int:

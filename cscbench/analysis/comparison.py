@@ -40,7 +40,7 @@ COLUMNS = [
     *["higher_is_better", "test", "alpha", "error_mean", "error_se", "error_marker", "actions"],
     *["n_failed", "n_skipped", "message", "cost_note", "synthetic", "source"],
     *["label", "against", "warning", *TAGS],
-    *["low", "high", "paired_over", "untested", "rank", "has_error_rate"],
+    *["low", "high", "paired_over", "untested", "rank", "has_error_rate", "learner_used"],
 ]
 _NUMBERS = ["mean", "se", "baseline_mean", "diff", "low", "high", "p", "p_corrected", "rank"]
 _NUMBERS += ["error_mean", "error_se"]
@@ -186,6 +186,7 @@ def _row(
     row |= {"untested": "", "has_error_rate": row.get("has_error_rate", True)}
     row |= {"n": series.count("ok"), "n_failed": series.count("failed")}
     row |= {"n_skipped": series.count("skipped"), "message": _messages(series)}
+    row["learner_used"] = _learner_used(series)
     if not row["n"]:
         return row
     row["mean"], row["se"] = _mean_and_se(series.finished(column_of(metric)))
@@ -199,7 +200,7 @@ def _row(
 
     if other is None:
         return row
-    setups = {(s["learner"], s["learner_setup"]) for s in (series, other)}
+    setups = {(_learner_used(s), s["learner_setup"]) for s in (series, other)}
     setups = {setup for setup in setups if setup[0] not in ("none", IMPORTED)}
     row |= {"baseline": other["algo"], "learners_differ": len(setups) > 1}
     row |= {"baseline_learner": other["learner"], "baseline_variant": other["variant"]}
@@ -225,9 +226,19 @@ def _messages(series: Series) -> str:
 
 
 def _about_stand_in(series: Series) -> str:
-    """Where no learner was named, each cell's parameters say which one it took."""
-    params = series.columns.get("params", ())
-    count = sum('"learner": "nystroem"' in str(one) for one in params)
-    if not count:
+    if not (count := _on_landmarks(series)):
         return ""
-    return f"nystroem took the place of {series['learner']} on {count} of {len(params)} splits"
+    return (
+        f"nystroem took the place of {series['learner']} on {count} of {series.count('ok')} splits"
+    )
+
+
+def _learner_used(series: Series) -> str:
+    if not (count := _on_landmarks(series)):
+        return series["learner"]
+    return "nystroem" if count == series.count("ok") else f"{series['learner']} or nystroem"
+
+
+def _on_landmarks(series: Series) -> int:
+    """Where no learner was named, each cell's parameters say which one it took."""
+    return sum('"learner": "nystroem"' in str(one) for one in series.columns.get("params", ()))

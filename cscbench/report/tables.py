@@ -62,7 +62,7 @@ def _long_section(pivot: Pivot) -> Section:
     columns = {
         "data": list(table["dataset"].mask(table["dataset"].duplicated(), "")),
         "method": [names[key_of(r)] if r.label else with_variant(r.algo, r.variant) for r in rows],
-        "learner": list(table["learner"].replace("none", "")),
+        "learner": list(table["learner_used"].replace("none", "")),
         "n": [str(row.n) for row in rows],
         rows[0].metric: aligned([scores[r.dataset].get(key_of(r), status_of(r)) for r in rows]),
         "ours" if is_ours(table) else "vs": [_baseline(row, names) for row in rows],
