@@ -81,11 +81,7 @@ def _read(outcomes: Outcomes, options: ReadOptions, schema: Schema, wanted: list
         table = read_table(outcomes.source, options, own)
         ours = {theirs: name for name, theirs in spelt.items()}
         table.notes.extend(f"Read {theirs!r} as {name!r}." for theirs, name in ours.items())
-        return replace(
-            table,
-            columns=[replace(c, name=ours.get(c.name, c.name)) for c in table.columns],
-            verbatim={ours.get(name, name): fields for name, fields in table.verbatim.items()},
-        )
+        return table.renamed(ours)
 
     table, names = read({}), [key, *(column.name for column in wanted)]
     found = table.names

@@ -50,8 +50,11 @@ def read_predictions_file(source: str | Path | pd.DataFrame) -> pd.DataFrame:
 def read_decisions(source: Path | NamedFrame, data: Table, key: str | None) -> pd.DataFrame:
     """For each row of ``data``, the ``prediction`` that ``predict`` wrote, and ``where``."""
     names = "prediction", *filter(None, [key])
-    schema = Schema(tuple(Column(name, "nominal") for name in names), {}, names, names, (), Style())
-    table = read_table(source, ReadOptions(), schema)
+    table = _read_as_text(source, names)
+    wanted = [name for name in (*names, *data.verbatim) if name not in table.names]
+    if spelt := respellings(wanted, table.names):  # a spreadsheet's user may retype the header
+        table = _read_as_text(source, tuple(spelt.get(name, name) for name in names))
+        table = table.renamed({theirs: name for name, theirs in spelt.items()})
     if "prediction" not in table.names:
         raise InputError(
             f"{source} is no model, and lacks the column 'prediction' that predict writes. Put "
@@ -71,6 +74,11 @@ def read_decisions(source: Path | NamedFrame, data: Table, key: str | None) -> p
     return pd.DataFrame(
         {"prediction": np.array(table.as_text("prediction"), object)[rows], "where": where}
     )
+
+
+def _read_as_text(source: Path | NamedFrame, names: tuple[str, ...]) -> Table:
+    schema = Schema(tuple(Column(name, "nominal") for name in names), {}, names, names, (), Style())
+    return read_table(source, ReadOptions(), schema)
 
 
 def _check_same_rows(table: Table, data: Table) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any, Literal
@@ -126,6 +126,13 @@ class Table:
         source[source < 0] = len(self.columns) + len(extra)
         zeros = sparse.csr_array((len(self), 1))
         return sparse.hstack([self.values, *extra, zeros], format="csr")[:, source]
+
+    def renamed(self, names: Mapping[str, str]) -> "Table":
+        return replace(
+            self,
+            columns=[replace(c, name=names.get(c.name, c.name)) for c in self.columns],
+            verbatim={names.get(name, name): fields for name, fields in self.verbatim.items()},
+        )
 
     def only(self, names: Iterable[str], rows: Array) -> "Table":
         """Some columns and rows, dense, which still know their places in the files."""

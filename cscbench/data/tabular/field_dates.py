@@ -95,8 +95,8 @@ class DateReader:
             kind = f"of the format {self._given}" if self._given else "of a known format"
             raise InputError(
                 f"{where(fields[count])}: {fields[count][:40]!r} is not a date "
-                f"{'like the others' if count else kind}. Correct it, or give the format "
-                f"with --date-format{self._remedy}."
+                f"{'like the others' if count else kind}. Correct it, name it in --missing if it "
+                f"means no date, or give the format with --date-format{self._remedy}."
             )
         self.formats = [day for day, reading in readings.items() if len(reading) == len(fields)]
         return {day: readings[day] for day in self.formats}
