@@ -6,6 +6,7 @@ import click
 
 from cscbench.cli import flags
 from cscbench.cli.compare import show, table_flags
+from cscbench.cli.terminal import say
 from cscbench.options import SCORE
 
 
@@ -21,5 +22,8 @@ def score(models: tuple[str, ...], **options: Any) -> None:
     """
     from cscbench.api import checks, scoring
 
+    by = options["by"]
     cells = scoring.score(models, **{name: options.pop(name) for name in SCORE})
     show(cells, checks=checks.checks(cells), **options)
+    if by and options["format_"] == "csv":
+        say("CSV holds one table. For the segments, give --by and --format csv to `compare`.")

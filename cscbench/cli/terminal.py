@@ -25,8 +25,16 @@ def say(*lines: str) -> None:
 
 
 class _Notes(logging.Handler):
+    """Each is said once, although several models may read one file."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
-        say(record.getMessage())
+        if (note := record.getMessage()) not in self._said:
+            self._said.add(note)
+            say(note)
 
 
 @contextmanager

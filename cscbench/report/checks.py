@@ -45,7 +45,7 @@ def _advice(line: Any) -> str:
 def _row(line: Any) -> list[str]:
     names = {"cost": "Cost for each row", "share": f"Share of {line.name}"}
     names |= {"miss": f"Missed {line.name}", "column": f"Column {line.name}"}
-    names["calibration"] = f"  {line.name}"
+    names["calibration"] = f"  where predicted {line.name.rpartition(', where predicted ')[2]}"
     write = _amount if line.check == "cost" else _percent
     values = [
         "" if pd.isna(one) else write(one) for one in (line.training, line.expected, line.found)

@@ -8,7 +8,7 @@ from functools import partial
 
 from cscbench.report.document import NOTE_WIDTH, Section
 
-_SHORTEST_LINE = 14
+_SHORTEST_LINE, _INDENT = 14, "    "
 _GAP = 2  # between columns, and again beside a header
 
 
@@ -54,7 +54,9 @@ def for_a_terminal(section: Section) -> list[Section]:
         if section.grouped and excess(widths_of(section)) > 0:
             section = step(section)
     if section.grouped and excess(widths_of(section)) > 0:  # a group's name may be all that is long
-        shorter = _wrapped(section.headers[0], section)
+        words = [word for row in section.rows for word in row[0].split()]
+        longest = min(max(map(len, words), default=0) + len(_INDENT), NOTE_WIDTH // 2)
+        shorter = _wrapped(section.headers[0], section, max(longest, _SHORTEST_LINE))
         section = section if excess(widths_of(shorter)) > 0 else shorter
     return narrowed(section)
 
@@ -89,12 +91,12 @@ def _with_bare_errors(section: Section) -> Section:
     return replace(section, rows=[[*r[:-1], re.sub(r" ± \S+", "", r[-1])] for r in section.rows])
 
 
-def _wrapped(header: str, section: Section) -> Section:
+def _wrapped(header: str, section: Section, least: int = _SHORTEST_LINE) -> Section:
     if header not in section.headers:
         return section
     column, widths = section.headers.index(header), widths_of(section)
-    width = max(widths[column] - excess(widths), _SHORTEST_LINE)
-    indent = "    " if column == 0 else ""
+    width = max(widths[column] - excess(widths), least)
+    indent = _INDENT if column == 0 else ""
     rows = []
     for row in section.rows:
         first, *more = textwrap.wrap(row[column], width, subsequent_indent=indent) or [""]

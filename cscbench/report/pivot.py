@@ -96,7 +96,8 @@ def heading(table: pd.DataFrame) -> str:
     first = table.iloc[0]
     direction = "higher" if first["higher_is_better"] else "lower"
     title = described(first["metric"]).title
-    return f"{title} ({direction} is better), mean ± standard error.\n{_setting(table)}"
+    spread = ", mean ± standard error" if table["se"].notna().any() else ""
+    return f"{title} ({direction} is better){spread}.\n{_setting(table)}"
 
 
 def status_of(row: Any) -> str:

@@ -92,7 +92,7 @@ def _classes(shares: pd.DataFrame, title: str) -> Section:
     if shares["share"].isna().any():
         notes.append("The rows before the first period are only trained on.")
     if is_scored(shares["protocol"].iloc[0]):
-        notes.append("Only the rows that have an outcome count.")
+        notes.append("Any rows with no outcome are left out.")
     if shares["low"].isna().any():
         notes.append(f"An interval needs {FEWEST_UNITS} different rows, or groups.")
     headers = [short(shares["by"].iloc[0]), "rows", *names]
@@ -131,11 +131,11 @@ def _methods(rows: pd.DataFrame, title: str, digits: int | None) -> Section:
     notes = [_about_the_rest(actions, names, "actions")]
     if rows["marker"].notna().any():
         notes.append(
-            "vs: the cost less the baseline's. Each mark is for its own line, so among many, one "
+            "vs: the cost minus the baseline's. Each line has its own test, so one mark among many "
             "may be chance."
         )
     if hidden := [method for method in everyone if method not in methods]:
-        notes.append(f"Not shown: {series(hidden)}. --only chooses methods.")
+        notes.append(f"Not shown: {series(hidden)}. `compare --only` chooses methods.")
     headers = ["method", short(rows["by"].iloc[0]), *columns.values(), *names]
     numeric = range(2, len(headers))
     return Section(title, headers, lines, [*filter(None, notes)], numeric, grouped=True)
