@@ -172,7 +172,8 @@ class DecisionStep:
     ) -> list[str]:
         """For each row that ``decide`` denied its cheapest action, the limit that did. Else "".
 
-        It is the budget only if the other limits alone would have allowed that action.
+        It is the budget if the other limits alone would have allowed that action, or if its
+        capacity has room.
         """
         regrets, rows = self.corrected(estimates).regrets, np.arange(len(actions))
         wanted, words = regrets.argmin(axis=1), self.limits.in_words
@@ -180,6 +181,11 @@ class DecisionStep:
         if self.limits.has_budget:
             others = replace(self, limits=replace(self.limits, budget=None, budget_total=None))
             is_allowed = others.decide(estimates, lots) == wanted
+            if lots is None:
+                sizes = _sizes(estimates)
+                used = np.bincount(actions, sizes, len(self.costs.actions))
+                room = self._shares(sizes) * sizes.sum() - used
+                is_allowed |= sizes <= room[wanted] + 1e-6
             reasons[is_allowed] = words.get("--budget") or words["--budget-total"]
         if (barred := self._barred(estimates)) is not None:
             reasons[barred[rows, wanted]] = words["--max-miss"]

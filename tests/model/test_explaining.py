@@ -232,6 +232,7 @@ def test_reasons_name_the_users_columns_and_values_however_the_file_is_cut(monke
     [
         ({"capacity": {"lend": 0.1}}, "capacity lend=0.1"),
         ({"budget_total": 100}, "total budget 100"),
+        ({"budget_total": 20, "capacity": "lend=10"}, "total budget 20"),  # the places stay unused
     ],
 )
 def test_a_forced_decision_names_its_limit(limit, words):
