@@ -29,8 +29,10 @@ from cscbench.analysis.verdict import BETTER, LEVEL, WORSE, marker_of, verdict
 from cscbench.arrays import Floats
 from cscbench.errors import InputError, listed, unknown_name
 from cscbench.experiment import FROM_COLUMNS, IMPORTED
+from cscbench.methods.registry import GROUPS, NAMES
 
 BEST = "best"  # as a baseline: on each data set, the method with the best mean
+RESERVED_NAMES = (*NAMES, *GROUPS, BEST, *FROM_COLUMNS)  # no imported or saved model may take one
 TABLE = ["cost", "protocol", "metric"]
 
 COLUMNS = [

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cscbench.analysis.comparison import BEST
+from cscbench.analysis.comparison import RESERVED_NAMES
 from cscbench.analysis.selection import select
 from cscbench.analysis.series import current
 from cscbench.arrays import Ints
@@ -17,12 +17,12 @@ from cscbench.costs.objective import MulticlassObjective
 from cscbench.costs.predictions import KIND_OF_TASK
 from cscbench.data.prediction_file import as_actions, as_label_vectors, read_predictions_file
 from cscbench.errors import InputError, listed, unknown_name
-from cscbench.experiment import FROM_COLUMNS, IMPORTED
+from cscbench.experiment import IMPORTED
 from cscbench.experiment.cell import Outcome
 from cscbench.experiment.evaluation import scored
 from cscbench.frames import as_pandas
 from cscbench.inputs import note_inputs, noting_inputs
-from cscbench.methods.registry import GROUPS, IGNORE_FEATURES, NAMES
+from cscbench.methods.registry import IGNORE_FEATURES
 from cscbench.options import DEFAULT_STORE
 from cscbench.store.database import open_store
 from cscbench.store.outputs import Outputs
@@ -68,7 +68,7 @@ def import_predictions(
 
 def _check_name(name: str, cells: pd.DataFrame) -> None:
     own = cells[cells["learner"] != IMPORTED]
-    taken = {*NAMES, *GROUPS, BEST, *FROM_COLUMNS, *own["algo"], *own["label"]}
+    taken = {*RESERVED_NAMES, *own["algo"], *own["label"]}
     if not name.strip() or name in taken:
         raise InputError(f"--as {name}: that name is empty or taken. Choose another.")
 

@@ -1,4 +1,4 @@
-"""Whether many new rows were training rows, from sums that show nothing of any one row.
+"""Whether many new rows were training rows, from sums that show little of any one row.
 
 Each distinct row adds 1 or -1 to a sum that it shares with at least 16 others on average (a count
 sketch; Charikar, Chen and Farach-Colton 2002). New rows that agree with the signs of their sums

@@ -53,10 +53,6 @@ def series(names: Iterable[str], limit: int = 6) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def with_splits(name: str, n: int, most: int) -> str:
     """A method with fewer splits than another says so."""
     return f"{name}, n={n}" if n < most else name

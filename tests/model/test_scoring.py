@@ -247,6 +247,11 @@ def test_decisions_alone_take_the_order_of_the_classes(march):
     assert by_algo(cells)["decisions"] == pytest.approx((2 + 0 + 1) / 3)
 
 
+def test_decisions_that_lack_the_costs_columns_ask_for_the_data(march):
+    march[["loan", "y"]].assign(prediction="approve").to_csv("made.csv", index=False)
+    assert "with --data" in refusal("score", "made.csv", "--target", "y", "--cost", "costs.yaml")
+
+
 def test_names_never_clash(march):
     Path("old").mkdir()
     for name in ("abod.model", "old/credit.model"):

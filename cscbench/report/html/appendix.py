@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 import pandas as pd
 
 from cscbench.analysis.series import BLOCK, CONTENDER
+from cscbench.data.table import counted
 from cscbench.experiment import SAVED
 from cscbench.report.document import Section
 from cscbench.report.html.audit import about_audit
-from cscbench.report.numbers import counted
 from cscbench.report.results import Results, dataset_title
 
 _MOST_REASONS = 200

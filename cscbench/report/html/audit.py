@@ -4,7 +4,8 @@ import json
 
 import pandas as pd
 
-from cscbench.report.numbers import counted, series
+from cscbench.data.table import counted
+from cscbench.report.numbers import series
 
 
 def about_audit(cells: pd.DataFrame) -> list[str]:

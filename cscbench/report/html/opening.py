@@ -11,11 +11,12 @@ from cscbench.analysis.naming import earlier_versions
 from cscbench.analysis.ranking import Ranking
 from cscbench.analysis.scored import scored_blocks
 from cscbench.analysis.series import is_earlier
+from cscbench.data.table import counted
 from cscbench.experiment import FROM_COLUMNS, SAVED
 from cscbench.report.checks import advice_lines
 from cscbench.report.html.audit import about_audit
 from cscbench.report.html.wording import Wording, paragraphs
-from cscbench.report.numbers import counted, percent, series
+from cscbench.report.numbers import percent, series
 from cscbench.report.results import COST_BLIND, Results, block_of, dataset_title
 from cscbench.report.segments import class_drift
 

@@ -15,11 +15,11 @@ from cscbench.analysis.plain_constants import PLAIN
 from cscbench.analysis.protocols import ONE_TEST_SET, PERIODS
 from cscbench.analysis.series import Series
 from cscbench.analysis.verdict import BETTER, LEVEL, WORSE
+from cscbench.data.table import counted
 from cscbench.experiment import INCUMBENT, POLICY
 from cscbench.report.footnotes import name_of_test
 from cscbench.report.numbers import (
     amount,
-    counted,
     decimals_for,
     mean_and_se,
     part_of,

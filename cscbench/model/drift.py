@@ -276,11 +276,9 @@ def _rise_within_classes(model: Model, batch: Batch) -> float:
             rise += share * (part.mean() - mean)
             variance += share**2 * square * (own_size / len(part) + size / n)
             spread += share * square
-    return (
-        float(ndtr(-rise / math.sqrt(variance)))
-        if rise > _LEAST_RISE * math.sqrt(spread) + 1e-9 * np.abs(losses).max()
-        else 1.0
-    )
+    if rise <= _LEAST_RISE * math.sqrt(spread) + 1e-9 * np.abs(losses).max():
+        return 1.0
+    return float(ndtr(-rise / math.sqrt(variance)))
 
 
 def _moved_columns(model: Model, batch: Batch, own_size: float) -> list[Check]:
@@ -308,7 +306,8 @@ def _moved_columns(model: Model, batch: Batch, own_size: float) -> list[Check]:
     )
     start = 0
     for column, names, _ in parts:
-        own = np.arange(start, start := start + len(names))
+        own = start + np.arange(len(names))
+        start += len(names)
         sure = own[p[own] < _OF_COLUMNS / len(parts) / len(own)]
         if len(sure):
             k = sure[np.abs(before - now)[sure].argmax()]

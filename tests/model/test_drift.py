@@ -11,7 +11,7 @@ import pytest
 from scipy.stats import fisher_exact
 
 import cscbench
-from cscbench.model.checks import differ
+from cscbench.model.drift import differ
 
 pytestmark = pytest.mark.usefixtures("workdir")
 COSTS = pd.DataFrame([[0, 1], [5, 0]], ["good", "bad"], ["good", "bad"])

@@ -33,7 +33,7 @@ from cscbench.experiment.splits import Split
 from cscbench.hashing import digest
 from cscbench.methods import registry
 from cscbench.methods.entry import MethodEntry
-from cscbench.model.checks import Batch, checks_of
+from cscbench.model.drift import Batch, checks_of
 from cscbench.model.model import Model
 from cscbench.model.predicting import Predictions
 
@@ -194,10 +194,9 @@ class ScoredTable:
             if kind == "action":
                 found[kind] = places[values]
             else:
-                found[kind] = np.zeros(
-                    (len(values), *[len(names)] * (values.ndim - 1)), values.dtype
-                )
-                found[kind][np.ix_(np.arange(len(values)), *[places] * (values.ndim - 1))] = values
+                n_axes = values.ndim - 1  # of labels: an order has two
+                found[kind] = np.zeros((len(values), *[len(names)] * n_axes), values.dtype)
+                found[kind][np.ix_(np.arange(len(values)), *[places] * n_axes)] = values
         return found
 
     def _named(self, name: str) -> Array:
