@@ -21,7 +21,7 @@ from cscbench.runner.backlog import MethodCells
 from cscbench.steps import Loop, Steps, following
 
 GROWTH, FEWEST_ROWS = 4, 100
-MOST_SECONDS = 4.0  # for all the samples of one cell, where their steps are short enough
+MOST_SECONDS = 4.0  # for the samples of one cell; after that, only quick ones follow
 SECONDS_FOR_ONE = 0.6
 # A loop that may end early, such as a search, takes fewer steps on more rows. So its first steps
 # overstate its growth, and it gets longer to come to its end.
@@ -95,14 +95,15 @@ class _Sample:
     positions: list[float] = field(default_factory=list)
     times: list[float] = field(default_factory=list)  # at which it reached them
     may_end_early: bool = False
+    planned: float = 0  # the steps that it set out to take
     spent: float = 0
     outcome: Outcome | None = None  # None if it was cut short
     whole: float = 0  # its seconds, had it gone on to the end
     growth: float = 1  # of the time for the same steps, since the first sample
-    follows_rows: bool = False  # that time grew at least as the rows did
 
     def note(self, steps: Steps) -> None:
         self.way.go(loops := steps.loops)
+        self.planned = self.planned or loops[0].total
         self.may_end_early |= loops[0].may_end_early
         if self.positions and self.way.position == self.positions[-1]:
             return
@@ -148,9 +149,12 @@ def estimate(cell: Cell) -> Outcome:
                 sample = _run(cell, share, seconds)
         left -= sample.spent
         if not (fault := _fault(sample)):
-            _compare(sample, samples[-1] if samples else None)
+            before = samples[-1] if samples else None
+            if before and _has_new_start(sample, before):
+                return Outcome("ok", fit_seconds=sample.at_its_pace + before.whole / before.share)
+            _compare(sample, before)
             samples.append(sample)
-            share = _next_share(samples, left)
+            share = _next_share(samples, max(left, SECONDS_FOR_ONE))
         elif share == 1:  # the cell itself will end so
             return replace(fault, fit_seconds=sample.spent)
         elif left > 0:  # more rows may mend it
@@ -190,6 +194,11 @@ def _with_share(cell: Cell, share: float) -> Cell:
     return Cell(trial, cell.contender)
 
 
+def _has_new_start(sample: _Sample, before: _Sample) -> bool:
+    """On many rows, a search may begin with other work, whose time says nothing of the rest."""
+    return sample.may_end_early and not sample.outcome and sample.planned != before.planned
+
+
 def _compare(sample: _Sample, before: _Sample | None) -> None:
     """Set its ``growth`` and its ``whole`` time."""
     sample.whole = sample.spent if sample.outcome else sample.at_its_pace
@@ -200,13 +209,10 @@ def _compare(sample: _Sample, before: _Sample | None) -> None:
         return
     common = min(sample.positions[-1], before.positions[-1])
     ratio = max(sample.seconds_to(common), _INSTANT) / max(before.seconds_to(common), _INSTANT)
-    more_rows = sample.share / before.share
-    # A search may begin on a sample of its own, whose time is the same for any number of rows.
-    lowest = 1 if before.follows_rows and sample.may_end_early else -2
-    power = float(np.clip(math.log(ratio, more_rows), lowest, sample.highest_power))
-    sample.growth, sample.follows_rows = before.growth * more_rows**power, power >= 1
+    ratio = min(ratio, (sample.share / before.share) ** sample.highest_power)
+    sample.growth = before.growth * ratio
     if not sample.outcome:
-        rest = more_rows**power * (before.whole - before.times[0])
+        rest = ratio * (before.whole - before.times[0])
         sample.whole = max(sample.spent, sample.times[0] + rest)
 
 

@@ -91,6 +91,18 @@ def inner_loops_in_turn(y):
                 spend(1e-4 * len(y) / (len(y) // 50))
 
 
+def flat_from_some_size(y):
+    for _ in steps.counted(range(25), "fit", may_end_early=True):
+        spend(0.07 * min(len(y) / 700, 1) ** 2)
+
+
+def with_a_race_on_many_rows(y):
+    for _ in steps.counted(range(10 if len(y) > 10_000 else 0), "fit", may_end_early=True):
+        spend(0.3)
+    for _ in steps.counted(range(20), "fit", may_end_early=True):
+        spend(2e-5 * len(y))
+
+
 def slow_on_first_use(y):
     spend(1e-4 * len(y) if CLOCK.now else 30)
 
@@ -111,6 +123,8 @@ def needing_rows_and_classes(y):
         (inner_loops_in_turn, 16 * 3 * 1e-4 * ROWS),
         (uneven_steps_that_end_early, 2e-5 * ROWS * 2 * (1.5**10 - 1)),
         (many_slow_steps, 250),
+        (flat_from_some_size, 1.75),
+        (with_a_race_on_many_rows, 3 + 4e-4 * ROWS),
         (needing_rows_and_classes, 12),
         (slow_on_first_use, 1.2),
     ],
@@ -119,7 +133,7 @@ def test_short_fits_give_the_time_of_a_long_one(large_cell, work, seconds):
     CLOCK.work = work
     outcome = sampling.estimate(large_cell)
     assert outcome.fit_seconds == pytest.approx(seconds, rel=0.1)
-    assert CLOCK.now - 30 * (work is slow_on_first_use) < 5
+    assert CLOCK.now - 30 * (work is slow_on_first_use) < 6
     assert (outcome.test_cost, outcome.predictions) == (None, {})
 
 
