@@ -30,6 +30,7 @@ from cscbench.model.held_out import held_out_cost
 from cscbench.model.model import Card, HeldOut, LowestCost, Model
 from cscbench.model.trust import plugin_modules
 from cscbench.options import DEFAULT_TEST_SIZE
+from cscbench.steps import counting
 
 log = logging.getLogger("cscbench")
 
@@ -39,7 +40,9 @@ _TESTING = 0.3  # about this share of the time goes to the fit that is tested
 def fit_model(experiment: Experiment, options: Mapping[str, Any], on_progress: OnProgress) -> Model:
     """``options`` are those that ``experiment`` was made from, for the record."""
     cell = _only_cell(_with_one_split(experiment))
-    held_out, why_untested = _tested(cell, experiment, _as_part(on_progress, 0, _TESTING))
+    with counting("stage") as count:
+        count(0, 2)
+        held_out, why_untested = _tested(cell, experiment, _as_part(on_progress, 0, _TESTING))
     on_progress = _as_part(on_progress, _TESTING if held_out else 0, 1)
     dataset, trial = cell.trial.problem.dataset, cell.trial
     assert trial.objective is not None
@@ -49,7 +52,9 @@ def fit_model(experiment: Experiment, options: Mapping[str, Any], on_progress: O
     cell = replace(cell, trial=trial)
     if (family := cell.contender.family) and family.warm_up:
         family.warm_up()
-    with threadpool_limits(1), collected_warnings() as messages:
+    with threadpool_limits(1), collected_warnings() as messages, counting("stage") as count:
+        if held_out:
+            count(1, 2)
         try:
             trained = train(trial, cell.contender, with_prices=True, on_progress=on_progress)
             lowest = _lowest_cost(trial, trained)

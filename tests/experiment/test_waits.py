@@ -329,7 +329,7 @@ def test_fit_and_predict_show_their_progress(impatient, monkeypatch):
     is_said, CLOCK.work = Event(), work
     monkeypatch.setattr(progress, "say", say)
     said = cli("fit", "--algo", PACED, "--data", "iris", "--cost", "random", "--out", "m").stderr
-    assert re.search(r"fitting for 0:00:\d\d: part 1 of 2", said)
+    assert re.search(r"fitting for 0:00:\d\d: stage 2 of 2, part \d of 2", said)
 
     told = []
     options = {"algo": "abod", "data": "iris", "cost": "reject", "grid": {"C": [1, 2]}}
