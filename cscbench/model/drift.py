@@ -7,6 +7,7 @@ false alarms, and a difference must also be large enough to matter.
 import math
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -140,19 +141,23 @@ class _Shares:
     @property
     def seem_missed(self) -> bool:
         """Whether the outcomes are unlike the probabilities, if those are taken at their word."""
-        return bool(self._differ(self.predicted, _A_HINT, 100 * self.rows).any())
+        return self.seem_unlike(self.predicted)
 
-    @property
-    def can_be_corrected(self) -> bool:
-        """Whether Bayes' rule for the new shares closes most of the gap."""
+    def seem_unlike(self, shares: Floats | None) -> bool:
+        return bool(self._differ(shares, _A_HINT, 100 * self.rows).any())
+
+    @cached_property
+    def corrected(self) -> Floats | None:
+        """The predicted shares after Bayes' rule for the new ones, if it closes most of the gap."""
         probabilities = self._batch.probabilities
         if probabilities is None or self.before is None or self.predicted is None:
-            return False
+            return None
         if self.found[(n_classes := probabilities.shape[1]) :].any():
-            return False
-        found, predicted = self.found[:n_classes], self.predicted[:n_classes]
-        corrected = with_shares(probabilities, self.before[:n_classes].tolist(), found).mean(axis=0)
-        return bool(np.abs(corrected - found).sum() < np.abs(predicted - found).sum() / 2)
+            return None
+        before, found = self.before[:n_classes].tolist(), self.found[:n_classes]
+        corrected = self._padded(with_shares(probabilities, before, found).mean(axis=0))
+        gap, left = (np.abs(one - self.found).sum() for one in (self.predicted, corrected))
+        return corrected if left < gap / 2 else None
 
     @property
     def _rarest(self) -> int:
@@ -347,8 +352,11 @@ def _advice(
     if cost_p is not None and cost_p < _OF_COST:
         return REFIT, "its decisions cost more than on its held-out rows, at the same class shares"
     if has_moved and (shares.predicted is None or shares.seem_missed):
-        if batch.takes_shares and shares.can_be_corrected:
-            return CORRECT, f"{shares.in_words()}. If that lasts, give predict {shares.as_flag()}"
+        if batch.takes_shares and shares.corrected is not None:
+            when = "If that lasts"
+            if columns and shares.seem_unlike(shares.corrected):
+                when = "New shares close only a part of that gap, so plan a new fit too. Until then"
+            return CORRECT, f"{shares.in_words()}. {when}, give predict {shares.as_flag()}"
         if batch.takes_shares:
             return REFIT, f"{shares.in_words()}, and new class shares do not explain that"
         return REFIT, f"{shares.in_words()}, and this model takes no --class-shares"

@@ -65,9 +65,20 @@ def test_a_fall_in_defaults_is_plain_to_see_and_the_remedy_works(model):
     predicted = cscbench.predict(model, rows, probabilities=True)["p_bad"].mean()
     assert [share.expected, share.found] == pytest.approx([predicted, (rows["y"] == "bad").mean()])
     assert f"where the model predicted {predicted:.0%}" in found["text"].iloc[-1]
+    assert "new fit" not in found["text"].iloc[-1]
     advice, _, after = checked(model, rows, class_shares=found["text"].iloc[-1].split()[-1])
     assert advice == "keep it"
     assert after["found"].iloc[0] < 0.7 * found["found"].iloc[0]
+
+
+def test_the_advice_says_when_new_shares_will_not_be_enough(model):
+    rows = cases(np.random.default_rng(1), 3000, share=0.08)
+    rows["x"] += 0.35
+    model = replace(model, card=replace(model.card, held_out=None))  # a rise in cost comes first
+    advice, _, found = checked(model, rows)
+    assert advice == "correct the shares"
+    assert "plan a new fit too" in (text := found["text"].iloc[-1])
+    assert checked(model, rows, class_shares=text.split()[-1])[0] == "fit again"
 
 
 @pytest.mark.parametrize(

@@ -97,7 +97,7 @@ class Wording:
             others = self.names(finding.strangers, 3)
             return f"{winner.method} has the best mean, but shares no split with {others}."
         if finding.unbeaten:
-            subject = "model that could be scored" if self.is_scored else "learned policy"
+            subject = "scored model" if self.is_scored else "learned policy"
             return f"No {subject} does better than {self.name(finding.unbeaten.other)}."
         if self.is_job and finding.savings and winner.metric == "cost":
             lead = finding.savings[0].lead
