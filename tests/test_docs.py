@@ -83,7 +83,7 @@ def test_the_cost_examples_load(tmp_path):
     for example in blocks("costs.md", "yaml"):
         (tmp_path / "costs.yaml").write_text(example, encoding="utf-8")
         kinds.append(load_cost(tmp_path / "costs.yaml").kind)
-    assert kinds == ["matrix", "matrix", "criterion", "criterion"]
+    assert kinds == ["matrix", "matrix", "columns", "criterion", "criterion"]
 
 
 @pytest.mark.parametrize("page", [*WRITTEN, ROOT / "CHANGELOG.md"], ids=by_name)
