@@ -14,7 +14,9 @@ MOST_MB = 4000
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="*", default=["letter"])
-    results = {name: in_new_process("osr", name) for name in parser.parse_args().data}
+    results = {
+        name: in_new_process("osr", name, search="full") for name in parser.parse_args().data
+    }
     print_table(
         ["data", "CPU (s)", "peak memory (MB)", "cost", "error"],
         [

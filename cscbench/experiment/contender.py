@@ -13,6 +13,7 @@ from cscbench.experiment.plugins.methods import PluginEntry
 from cscbench.hashing import digest
 from cscbench.learners.families import FAMILIES, Family, Ladder
 from cscbench.learners.parameters import all_parameters, class_settings, refuse_class_settings
+from cscbench.learners.roles import Role
 from cscbench.methods.entry import MethodEntry
 
 # Parameters are named as in scikit-learn: the learner's carry this prefix.
@@ -66,11 +67,15 @@ class Contender:
     def with_stand_in(self) -> "Contender":
         return replace(self, family=self.stand_in, stand_in=None)
 
+    @property
+    def role(self) -> Role:
+        """What the method needs its learner to be."""
+        return getattr(self.entry.load(), "learner_role", "classifier")
+
     def make(self, **params: Any) -> Estimator:
         """A new, unfitted estimator. Raises ``Unsuitable`` if the learner cannot serve."""
         method = self.entry.load()
-        role: Any = getattr(method, "learner_role", "classifier")
-        learner = self.family.make(role) if self.family else None
+        learner = self.family.make(self.role) if self.family else None
         params = {**self.fixed, **params}
         own = {name: params.pop(name) for name in list(params) if not name.startswith(LEARNER)}
         if learner is not None:

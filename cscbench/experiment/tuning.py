@@ -174,6 +174,8 @@ class Search:
         mistake = 0.0 if contender.entry.cost_blind else costly_mistake(self.trial)
         rough = {LEARNER + name: value for name, value in contender.ladder.rough.items()}
         rough = {name: value for name, value in rough.items() if name not in contender.fixed}
+        if contender.role != "classifier":  # a rough fit would miss the small costs
+            rough = {}
         return enough_folds(self.trial, validated), mistake, rough
 
     def _losses(self, model: Estimator, X: Features, rows: Ints) -> Floats:

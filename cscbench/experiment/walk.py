@@ -18,7 +18,7 @@ from cscbench.arrays import Floats
 from cscbench.costs.cheapest import cheapest
 
 # These are shares of the regret, which is the loss above the least that the rows allow.
-SLIGHT_GAIN = 0.02  # a walk may stop although the next step might yet gain this much
+SLIGHT = 0.02  # a walk may stop although its last step might in truth have gained this much
 OVERFIT = 0.1  # a rise is a turn only if the training rows' regret fell by this much
 SETTLED = 0.01  # the most that the leader may be expected to lose against a rival
 
@@ -126,7 +126,11 @@ class Walk:
             return False
         gap = self._gap(last, best)
         now, before = (self._losses[one][0].in_training for one in (last, best))
-        is_worse = gap.size - 2 * gap.error > -SLIGHT_GAIN * gap.regret
+        slight = SLIGHT * gap.regret
+        if self._gap(walked[0], best).size > slight:
+            is_worse = gap.size > slight / 2 and gap.size - 2 * gap.error > -slight
+        else:  # nothing has been learned yet, so only a sure rise says that nothing will be
+            is_worse = gap.size - 2 * gap.error > slight
         return is_worse and now <= (1 - OVERFIT) * before
 
     def _pass_winning_edges(self) -> None:

@@ -89,6 +89,14 @@ def test_a_stated_grid_is_tried_whole_and_no_further(small_is_large, options, va
     assert {point["folds"] for point in curve} == {5}
 
 
+def test_regressors_are_judged_at_full_precision(small_is_large):
+    quick, full = (
+        evaluate(cell_of(algo="osr", learner="svm", search=s, validation_size=0.2))
+        for s in ("quick", "full")
+    )
+    assert quick.curve[:3] == full.curve[:3]
+
+
 def test_each_value_of_another_stated_grid_gets_its_own_walk(small_is_large):
     cell = cell_of(algo="soft-csovo", learner="svm", grid={"alpha": [1, 0.5]})
     assert set(tried(cell, "alpha")) == {1, 0.5}

@@ -49,6 +49,11 @@ def test_a_level_or_rising_start_is_no_turn_while_the_models_are_stiff(plateau):
     assert walked([*plateau, 0.5, 0.6], training=[1, 0.99, 0.97, 0.96, 0.4, 0.2])[0] == 4
 
 
+@pytest.mark.parametrize("start", [[1, 1, 1.015], [2, 1, 1.005]])
+def test_nor_is_a_slight_rise_where_training_rows_are_learned_by_heart(start):
+    assert walked([*start, 0.7, 0.9])[0] == 3
+
+
 def test_a_rise_within_the_noise_is_no_turn():
     assert walked([3, 1, 1.05, 0.5, 2], noise=1)[0] == 3
 
