@@ -37,8 +37,9 @@ class Scaled:
         """As if each row were there as often as its weight says.
 
         By its standard deviation, a rare indicator or word would outweigh the common ones. So an
-        indicator spans 1, and a column within [-1, 1] that is mostly 0 stays as it is. With few
-        rows, a column is stretched little or not at all beyond a span of 2.
+        indicator spans 1, and a column within [-1, 1] that is mostly 0 stays as it is, as does one
+        within [0, 1] in a sparse matrix. With few rows, a column is stretched little or not at all
+        beyond a span of 2.
 
         >>> X = np.tile([[0, 7, 5, 0], [20, 7, 5, 0], [20, 7, 5, 0], [40, 9, 5, 0.5]], (50, 1))
         >>> Scaled.standardised(X, np.ones(200)).spreads.round(1).tolist()
@@ -98,6 +99,8 @@ def _standard_scale(X: Features, weights: Floats) -> tuple[Floats, Floats]:
     # The intercept is free, so a shift changes no model. This one makes as many zeros as it can.
     shifts = np.where(has_two_values, np.where(mean - low < high - mean, low, high), mean)
     is_sparse = (nonzero < 0.5 - _ROUNDING) & (low >= -1) & (high <= 1)
+    if sparse.issparse(X):  # a word that every text has so far can still be absent from the next
+        is_sparse |= (low >= 0) & (high <= 1)
     shifts[is_sparse], spreads[is_sparse] = 0, 1
     # What rounding has made of a constant is not blown up.
     spreads[span <= 8 * np.spacing(np.abs(high))] = 1
