@@ -30,8 +30,8 @@ from cscbench.methods.entry import MethodEntry
 
 MOST_GRADES = 50
 CROSS_FITTED = (
-    "each row's curve is learnt from the other scored rows, so it knows their class shares, which "
-    "a saved model does not"
+    "it learns what the score means from the other scored rows, so it knows their class shares, "
+    "which a saved model does not"
 )
 _CURVES = Family("score curve", "", ScoreClassifier, ScoreRegressor, {})
 _LEAST_CHANCE = 1e-6

@@ -118,7 +118,9 @@ def test_a_saved_model_of_free_text():
 
 NEED_NUMBERS = ("osr", "soft-osr", "cplst", "faie", "belief-order")
 REDUCTIONS = [
-    e for e in registry.ENTRIES if e.learner and not e.extra and e.name not in NEED_NUMBERS
+    entry
+    for entry in registry.ENTRIES
+    if entry.learner and not (entry.extra or entry.replaces_loss or entry.name in NEED_NUMBERS)
 ]
 
 

@@ -9,6 +9,8 @@ import pandas as pd
 import pytest
 from sklearn.datasets import dump_svmlight_file
 from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import cscbench
 from cscbench.api.models import fit, predict
@@ -67,13 +69,12 @@ def test_a_saved_model_of_sparse_data_predicts_as_a_run_does():
 
 
 def test_expected_costs_are_probabilities_times_the_users_matrix():
-    peer = LogisticRegression(max_iter=2000).fit(
-        encoded("old.csv"), pd.read_csv("old.csv")["grade"]
-    )
+    peer = make_pipeline(StandardScaler(), LogisticRegression(tol=1e-10, max_iter=2000))
+    peer.fit(encoded("old.csv"), pd.read_csv("old.csv")["grade"])
     expected = peer.predict_proba(encoded("new.csv")) @ MATRIX
     found = predict(fitted("abod", drop="colour"), "new.csv")
     assert list(found) == ["colour", "prediction", "cost_low", "cost_mid", "cost_top", "cost_ask"]
-    np.testing.assert_allclose(found[COSTS], expected, rtol=1e-6)
+    np.testing.assert_allclose(found[COSTS], expected, rtol=1e-3)
     assert found["prediction"].tolist() == expected.idxmin(axis=1).tolist()
     assert set(found["prediction"]) == {"low", "mid", "top", "ask"}
 

@@ -92,9 +92,9 @@ def trained(monkeypatch):
     """The data set and split of each cell that is trained."""
     cells, train = [], evaluation.train
 
-    def recording(trial, contender):
+    def recording(trial, contender, **options):
         cells.append((trial.problem.dataset.name, trial.split.index))
-        return train(trial, contender)
+        return train(trial, contender, **options)
 
     monkeypatch.setattr(evaluation, "train", recording)
     return cells

@@ -13,35 +13,38 @@ options:
 
 runs:
   - budget: 1
-    algo:
+    algo: &one
       - {name: regression, learner: ridge, label: budget 1}
       - {name: regression, learner: nystroem, label: kernel 1}
-      - {name: constant, label: random 1}
+      - {name: constant, label: constant 1}
   - budget: 2
-    algo:
+    algo: &two
       - {name: regression, learner: ridge, label: budget 2}
       - {name: regression, learner: nystroem, label: kernel 2}
-      - {name: constant, label: random 2}
+      - {name: constant, label: constant 2}
   - budget: 3
-    algo:
+    algo: &three
       - {name: regression, learner: ridge, label: budget 3}
       - {name: regression, learner: nystroem, label: kernel 3}
-      - {name: constant, label: random 3}
+      - {name: constant, label: constant 3}
   - budget: 5
-    algo:
+    algo: &five
       - {name: regression, learner: ridge, label: budget 5}
       - {name: regression, learner: nystroem, label: kernel 5}
-      - {name: constant, label: random 5}
+      - {name: constant, label: constant 5}
 
+# No bundled set has prices, so wine runs with no budget.
 quick:
-  - budget: 2
-    repeats: 2
-    algo: [{name: regression, learner: ridge, label: budget 2}, {name: constant, label: random 2}]
+  - {algo: *two, budget: 2, repeats: 2, tune: false, param: {n_landmarks: 64}}
+  - {algo: *one, data: wine, cost: random, repeats: 1, tune: false}
+  - {algo: *two, data: wine, cost: random, repeats: 1, tune: false}
+  - {algo: *three, data: wine, cost: random, repeats: 1, tune: false}
+  - {algo: *five, data: wine, cost: random, repeats: 1, tune: false}
 
 tables:
   routed:
     title: Share of wrong answers with ridge regression, by the budget in USD for 10,000 images
-    columns: [budget 1, budget 2, budget 3, budget 5]
+    columns: [budget 1, budget 2, budget 3, budget 5, constant 1, constant 2, constant 3, constant 5]
     tolerance: 0.005
     published:
       budget 1: {rafdb: 0.342}
@@ -50,26 +53,25 @@ tables:
       budget 5: {rafdb: 0.274}
   kernel:
     title: The same with kernel regression
-    columns: [kernel 1, kernel 2, kernel 3, kernel 5]
+    columns: [kernel 1, kernel 2, kernel 3, kernel 5, constant 1, constant 2, constant 3, constant 5]
     tolerance: 0.005
     published:
       kernel 1: {rafdb: 0.342}
       kernel 2: {rafdb: 0.320}
       kernel 3: {rafdb: 0.304}
       kernel 5: {rafdb: 0.274}
-  random:
-    title: The same budgets, spent on images that are chosen at random
-    columns: [random 1, random 2, random 3, random 5]
 
 claims:
   - claim: At budgets of 1, 2, 3 and 5, routing by ridge regression is as accurate as FrugalML.
     kind: own check
     rules:
-      - {table: routed, outcome: matched or better, at-least: 100%}
+      - {table: routed, columns: [budget 1, budget 2, budget 3, budget 5],
+         outcome: matched or better, at-least: 100%}
   - claim: At those budgets, routing by kernel regression is as accurate as FrugalML.
     kind: second set-up
     rules:
-      - {table: kernel, outcome: matched or better, at-least: 100%}
+      - {table: kernel, columns: [kernel 1, kernel 2, kernel 3, kernel 5],
+         outcome: matched or better, at-least: 100%}
 
 differences:
   - >-
@@ -78,7 +80,7 @@ differences:
     of the accuracy on one half, and was fixed before any run.
   - >-
     Our methods see the free model's answer and confidence, and take the answer of one service.
-    FrugalML may also start with a paid service.
+    FrugalML may also start with a paid service. constant spends the budget on images at random.
   - >-
     FrugalML decides each image alone, and keeps the budget on average. We share the budget out over
     a test half, and never pass it. Its budgets are 0.001 higher than ours.
