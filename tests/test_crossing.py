@@ -304,7 +304,8 @@ def by_decide(study, run):
     if limits.get("class_shares") == "estimate":
         del limits["class_shares"]  # the model's probabilities are corrected already
     elif limits.keys() - {"capacity", "budget"}:
-        model = fit(study.but(limits={}), rows)
+        chosen = cscbench.load_model(model).card.params  # it was tuned under the limits
+        model = fit(study.but(limits={}), rows, tune=False, grid=None, param=chosen)
     if "max_miss" in limits:
         held = run.train.drop(rows.index)
         limits["held_out"] = probabilities(study, model, held), held["status"], held

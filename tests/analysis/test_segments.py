@@ -112,7 +112,8 @@ def test_a_segment_of_all_rows_has_the_tables_verdict_and_a_part_claims_no_more(
     expected = whole[["diff", "low", "high"]].tolist()
     assert [part.value, part.low, part.high] == pytest.approx(expected, nan_ok=True)
     most = parts.query("by == 'most'").nlargest(1, "rows")["marker"]
-    assert pd.Series([part.marker, *most]).fillna("").tolist() == [whole.fillna("")["marker"]] * 2
+    markers = pd.Series([whole["marker"], part.marker, *most], dtype=object).fillna("")
+    assert markers.tolist() == [markers[0]] * 3
 
 
 @pytest.mark.full

@@ -1,7 +1,6 @@
 """Outcomes that arrive in a file of their own. All data here is synthetic, but for the contests."""
 
 import gzip
-import os
 from pathlib import Path
 
 import numpy as np
@@ -97,7 +96,6 @@ def test_labels_and_cost_columns_arrive_too():
 
 
 @pytest.mark.full
-@pytest.mark.skipif("CSCBENCH_DATA" not in os.environ, reason="needs the data mirror")
 @pytest.mark.parametrize(
     ("files", "key", "target"),
     [
@@ -109,8 +107,8 @@ def test_labels_and_cost_columns_arrive_too():
         ),
     ],
 )
-def test_a_contests_labels_are_joined_as_pandas_joins_them(files, key, target):
-    folder = Path(os.environ["CSCBENCH_DATA"], "real-costs", files[0][:7])
+def test_a_contests_labels_are_joined_as_pandas_joins_them(files, key, target, mirror):
+    folder = mirror / "real-costs" / files[0][:7]
     train, test, real = (folder / f"{name}.gz" for name in files)
     unread = ("delivpostcode",) if target == "target90" else ()
     options = ReadOptions(target=target, missing=("0000-00-00", "??"), drop=unread)

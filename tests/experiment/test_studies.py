@@ -225,6 +225,7 @@ def test_a_methods_own_predictions_get_its_scores(options):
     assert "Added 3 cells" in cli("import", "p.csv", "--as", "theirs").stdout
     assert "Added 0 cells" in cli("import", "p.csv", "--as", "theirs").stdout
     cells = cscbench.export().select_dtypes("number").filter(regex="^(?!.*seconds)")
+    cells = cells.drop(columns=["auc", "brier", "expected_cost"], errors="ignore")  # of no file
     ours, theirs = (cells[cscbench.export()["algo"] == name] for name in (algo, "theirs"))
     assert theirs.to_numpy() == pytest.approx(ours.to_numpy(), nan_ok=True)
     for layout in ("long", "paper"):

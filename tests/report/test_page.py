@@ -114,7 +114,7 @@ def test_a_matrix_with_gains_gets_no_percentage_even_if_the_means_are_positive(w
         "kind: matrix\nrows: truth\nclasses: ['no', 'yes']\nmatrix: [[-1, 90], [200, 50]]"
     )
     cells = cscbench.run(
-        algo="abod", cost="gains.yaml", data="glass.csv", repeats=2, tune=False, jobs=1
+        algo="abod", cost="gains.yaml", data="glass.csv", repeats=4, tune=False, jobs=1
     )
     assert (cells["test_cost"] > 0).all()
     text = text_of(report_page())
