@@ -18,11 +18,11 @@ def with_protocol_columns(cells: pd.DataFrame) -> pd.DataFrame:
     """A frame may come from an exported file, which has only the texts."""
     if {*PROTOCOL_COLUMNS} <= {*cells} or not {"cost", "protocol", "dataset", "split"} <= {*cells}:
         return cells
-    protocols = cells["protocol"].fillna("").astype(str)
+    protocols = cells["protocol"].astype(object).fillna("").astype(str)
     last_split = cells.groupby(["cost", "protocol", "dataset"])["split"].transform("max")
     distinct = protocols.unique()
     kinds = protocols.map({one: _split_kind(one) for one in distinct})
-    sources = cells.reindex(columns=["source"])["source"].fillna("").astype(str)
+    sources = cells.reindex(columns=["source"])["source"].astype(object).fillna("").astype(str)
     return cells.assign(
         # Given folds may be just a training part and a test part.
         split_kind=kinds.mask(protocols.str.startswith("given") & (last_split == 0), ONE_TEST_SET),

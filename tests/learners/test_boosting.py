@@ -89,8 +89,10 @@ def test_the_unit_of_the_weights_changes_nothing():
 
 
 def stopped(X, y, order, weights=None, **settings):
-    """At this rate, there are 8 to 50 rounds, and 24 without held-out rows."""
-    settings = DEFAULTS | {"learning_rate": 0.4, "n_iter_no_change": 4} | settings
+    """At this rate, there are 8 to 50 rounds, and 24 without held-out rows. No features are
+    drawn, since each version of scikit-learn draws others."""
+    own = {"learning_rate": 0.4, "n_iter_no_change": 4, "max_features": 1.0}
+    settings = DEFAULTS | own | settings
     learner = BoostingClassifier(**settings, layout=((), X.shape[1]), random_state=0)
     return learner.fit(np.column_stack([X, order]), y, weights)
 
@@ -98,11 +100,12 @@ def stopped(X, y, order, weights=None, **settings):
 rng = np.random.default_rng(3)
 POINTS, COINS, ORDER = rng.random((2500, 2)), rng.random(2500) < 0.5, np.arange(2500)
 CHEQUERS = (POINTS * 5).astype(int).sum(axis=1) % 2
+REVERSED = (POINTS[:, 0] > 0.5) == (ORDER < 2000)  # so each round harms the held-out rows
 
 
-def test_noise_gets_the_fewest_rounds_and_a_hard_pattern_the_most():
-    assert rounds(stopped(POINTS, COINS, ORDER)) == 8
-    assert rounds(stopped(POINTS, CHEQUERS, ORDER, max_features=1.0)) > 40
+def test_a_pattern_that_does_not_last_gets_the_fewest_rounds_and_a_hard_one_the_most():
+    assert rounds(stopped(POINTS, REVERSED, ORDER)) == 8
+    assert rounds(stopped(POINTS, CHEQUERS, ORDER)) > 40
 
 
 def test_rows_that_tie_in_the_order_cannot_vouch_for_each_other():
@@ -126,7 +129,7 @@ def test_rows_that_cannot_judge_do_not_stop_it():
 
 def test_a_given_number_of_rounds_is_obeyed():
     assert rounds(stopped(POINTS, COINS, ORDER, max_iter=12)) == 12
-    assert rounds(stopped(POINTS, COINS, ORDER, max_iter=12, early_stopping=True)) == 8
+    assert rounds(stopped(POINTS, REVERSED, ORDER, max_iter=12, early_stopping=True)) == 8
     assert rounds(stopped(POINTS, COINS, ORDER, early_stopping=False)) == 24
     with pytest.warns(UserWarning, match="cannot hold out"):
         assert rounds(stopped(POINTS, COINS, 0 * ORDER, max_iter=9, early_stopping=True)) == 9
