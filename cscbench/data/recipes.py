@@ -125,15 +125,13 @@ def _contest(entry: Entry, paths: list[Path]) -> Table:
     training = read_table(paths[0], entry.options)
     if len(paths) == 1:
         return training
-    name, test = (
-        str(entry.options.target),
-        read_table(paths[1], replace(entry.options, target=None)),
-    )
-    target = training.columns[training.positions[name]]
+    name = str(entry.options.target)
+    test = read_table(paths[1], replace(entry.options, target=None))
     if entry.options.drop:  # the first such column is the key
         outcomes = Outcomes(paths[2], entry.options.drop[0])
         schema = Schema.of_columns(training)
         return _followed(training, with_outcomes(test, outcomes, ReadOptions(), schema, [name]))
+    target = training.columns[training.positions[name]]
     values = np.column_stack([test.values, np.array(read_text(paths[2]).split(), dtype=float)])
     return _followed(training, replace(test, columns=[*test.columns, target], values=values))
 

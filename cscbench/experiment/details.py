@@ -19,6 +19,7 @@ from cscbench.costs.probability_scores import (
 )
 from cscbench.experiment import FROM_COLUMNS
 from cscbench.experiment.cell import Cell
+from cscbench.experiment.estimating import FittedMethod
 from cscbench.experiment.training import Trained
 from cscbench.methods.entry import MethodEntry
 
@@ -59,20 +60,29 @@ def measures_of(
             details["capacity"] = _capacity_curves(step, estimates, objective.action_costs(rows))
     if is_detailed and cell.trial.protocol.importance:
         details["importance"] = _importance(cell, trained, objective)
+    return _metrics(method, X, probabilities, objective, rows), details
 
+
+def _metrics(
+    method: FittedMethod,
+    X: Features,
+    probabilities: Floats | None,
+    objective: MulticlassObjective,
+    rows: Ints,
+) -> dict[str, float]:
+    """``probabilities`` are those that the details have needed, if any."""
     if hasattr(method.model, "predict_chances"):
         chances = np.zeros((len(rows), len(objective.actions)))
-        chances[:, step.costs.method_actions[method.model.actions_]] = method.model.predict_chances(
-            X
-        )
-        return metrics_of_chances(chances, objective, rows), details
+        offered = method.step.costs.method_actions[method.model.actions_]
+        chances[:, offered] = method.model.predict_chances(X)
+        return metrics_of_chances(chances, objective, rows)
     if method.kind == "constant":
         probabilities = np.tile(method.class_shares, (len(rows), 1))
     elif probabilities is None and hasattr(method.model, "predict_proba"):
         probabilities = method.probabilities(X)
     if probabilities is None:
-        return {}, details
-    return metrics_of_probabilities(probabilities, objective, rows, step.limits), details
+        return {}
+    return metrics_of_probabilities(probabilities, objective, rows, method.step.limits)
 
 
 def calibration(probabilities: Floats, y: Ints, sizes: Floats | None) -> dict[str, Any]:

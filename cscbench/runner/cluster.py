@@ -82,7 +82,7 @@ class ClusterExecutor:
         return [self._finished(*one) for one in self._completed.next_batch()]
 
     def under_way(self) -> list[UnderWay]:
-        """As the workers last reported. A cell that is no longer reported has ended, or is lost."""
+        """As the workers last reported. A cell with no recent report has ended, or is lost."""
         now, cells = time.monotonic(), {f.key[1]: c for f, (c, _) in self._cells.copy().items()}
         found = []
         for position, (heard, seconds, step) in self._reports.copy().items():
