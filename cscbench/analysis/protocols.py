@@ -41,4 +41,4 @@ def is_scored(protocol: str) -> bool:
 def _split_kind(protocol: str) -> str:
     if protocol.startswith(BACKTESTS):
         return PERIODS
-    return ONE_TEST_SET if protocol.startswith("given test set") else RESAMPLED
+    return ONE_TEST_SET if protocol.startswith("given test") else RESAMPLED

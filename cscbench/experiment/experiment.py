@@ -59,8 +59,6 @@ class Experiment(RunOptions):
         Shard.parse(self.shard)
         if self.reading.fold_column and self.folds not in (None, GIVEN):
             raise InputError("--folds and --fold-column are different protocols. Choose one.")
-        if self._has_given_folds and (self.repeats or 1) > 1:
-            raise InputError("given folds are the same each time. Leave out --repeats.")
 
     @property
     def _has_given_folds(self) -> bool:
@@ -74,6 +72,7 @@ class Experiment(RunOptions):
             test_size=self.test_size,
             folds=None if isinstance(self.folds, str) else self.folds,
             given_folds=self._has_given_folds,
+            is_reseeded=self._has_given_folds and (self.repeats or 1) > 1,
             given_test_set=self.test_data is not None,
             validation_size=self.validation_size,
             tune=self.tune,

@@ -16,6 +16,7 @@ class Protocol:
     folds: int | None = None
     given_test_set: bool = False
     given_folds: bool = False
+    is_reseeded: bool = False  # the given folds are one test part, which each repeat tests again
     validation_size: float | None = None
     tune: bool = True
     seed: int = 0
@@ -91,6 +92,8 @@ class Protocol:
         """Different for every protocol. Only cells with the same label are ever compared."""
         if self.given_test_set:
             testing = "given test set"
+        elif self.is_reseeded:
+            testing = "given test part"
         elif self.given_folds:
             testing = "given folds"
         elif self.folds is not None:

@@ -185,7 +185,7 @@ def _outer_parts(dataset: Dataset, protocol: Protocol, seed: int) -> list[Parts]
         folds = np.asarray(dataset.folds)
         parts = [
             _unseen(dataset, np.flatnonzero(folds != k), np.flatnonzero(folds == k))
-            for k in _tested(dataset)
+            for k in _tested(dataset, protocol)
         ]
         for train, test in parts:
             if groups is not None and np.isin(groups[test], groups[train]).any():
@@ -209,7 +209,7 @@ def _outer_parts(dataset: Dataset, protocol: Protocol, seed: int) -> list[Parts]
     return parts
 
 
-def _tested(dataset: Dataset) -> Ints:
+def _tested(dataset: Dataset, protocol: Protocol) -> Ints:
     if dataset.folds is None:
         raise InputError(
             f"{dataset.name} has no folds of its own. Name their column with --fold-column, or "
@@ -218,6 +218,10 @@ def _tested(dataset: Dataset) -> Ints:
     folds = np.unique(dataset.folds)
     if len(folds) < 2 or folds[-1] < 0:
         raise InputError(f"{dataset.name}: the folds must part the rows into training and test.")
+    if protocol.is_reseeded and (folds >= 0).sum() > 1:
+        raise InputError(
+            f"{dataset.name}: given folds are the same each time. Leave out --repeats."
+        )
     return folds[folds >= 0]
 
 
@@ -292,7 +296,7 @@ class SplitCache:
 
     def n_splits(self, dataset: Dataset) -> int:
         if self._protocol.given_folds:
-            return len(_tested(dataset))
+            return self._repeats * len(_tested(dataset, self._protocol))
         return self._repeats * (self._protocol.folds or 1)
 
     def splits(self, dataset: Dataset) -> Iterator[Split]:

@@ -244,6 +244,14 @@ def test_edited_folds_are_never_pooled_with_the_earlier_ones():
     assert cscbench.compare()["n"].tolist() == [2, 2]
 
 
+def test_repeats_of_a_test_part_vary_the_seed_and_are_tested_over_its_rows():
+    data = write_blobs("d.csv", part=np.where(np.arange(60) % 2, "train", "test"))
+    options = {"data": data, "cost": "zero-one", "fold_column": "part", "jobs": 1}
+    cscbench.run(algo="abod", learner="forest", tune=False, repeats=3, **options)
+    table = cscbench.compare(baseline="constant").set_index("algo")
+    assert table.loc["abod", ["n", "paired_over"]].tolist() == [3, "rows"]
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
