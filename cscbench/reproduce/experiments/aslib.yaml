@@ -12,7 +12,7 @@ options:
 
 runs:
   - algo: [constant, auto, ovo, ova, csovo, wap, ft, apft, tree, regression, osr]
-  - algo: &forest [{name: "cscbench.reproduce.plain_forest:PlainForest", label: plain-forest}]
+  - algo: &forest [{name: "cscbench.reproduce.cost_forest:CostForest", label: cost-forest}]
   - algo: &on-trees [plain, csovo, ft, tree, regression, dse]
     learner: forest
     tune: false
@@ -34,7 +34,7 @@ tables:
     metric: gap
     average: trimmed
     summary: true
-    columns: [auto, plain-forest, constant]
+    columns: [auto, cost-forest, constant]
     tolerance: 0
     published:
       auto: {asp-potassco: 0.1714, bnsl-2016: 0.1753, cpmp-2015: 0.6888, csp-2010: 0.1253,
@@ -48,7 +48,7 @@ tables:
     metric: gap
     average: pooled
     summary: true
-    columns: [auto, plain-forest, regression/forest, csovo/forest, ft/forest, tree/forest, dse, plain,
+    columns: [auto, cost-forest, regression/forest, csovo/forest, ft/forest, tree/forest, dse, plain,
               regression/svm, osr, csovo/svm, wap, apft, ft/svm, tree/svm, ovo, ova, constant]
   development:
     title: Pooled gap on the scenarios on which auto was developed
@@ -57,7 +57,7 @@ tables:
     summary: true
     data: &development [asp-potassco, cpmp-2015, csp-minizinc-time-2016, maxsat-pms-2016,
                         maxsat12-pms, qbf-2011, qbf-2016, sat11-indu, sat12-hand, sat15-indu]
-    columns: [auto, plain-forest, constant]
+    columns: [auto, cost-forest, constant]
   held-out:
     title: Pooled gap on the held-out scenarios
     metric: gap
@@ -65,7 +65,7 @@ tables:
     summary: true
     data: &held-out [bnsl-2016, csp-2010, gluhack-2018, maxsat-wpms-2016, maxsat15-pms-indu,
                      qbf-2014, sat11-hand, sat11-rand, sat12-indu, sat18-exp]
-    columns: [auto, plain-forest, constant]
+    columns: [auto, cost-forest, constant]
   pairs:
     title: Costs against no costs, with the same learner
     columns: [csovo/svm vs ovo, osr vs ova, csovo/forest vs plain, regression/forest vs plain,
@@ -95,7 +95,7 @@ differences:
     flatter it. It was then frozen, and run once on the other ten.
   - >-
     The SVM is tuned by five inner folds. The forests have 25 trees and no tuning, to save time, and
-    wap and apft run only on the SVM. plain-forest is 100 extra trees on all the solvers' costs and
+    wap and apft run only on the SVM. cost-forest is 100 extra trees on all the solvers' costs and
     their logarithms at once. abod and metacost need a cost matrix, so they cannot run here.
   - >-
     The cost-blind methods (plain, ovo and ova) learn which solver is the fastest. An instance on which
