@@ -8,7 +8,7 @@ from typing import Any
 
 from cscbench.methods.registry import ENTRIES
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _CREDAL_SETS = ["CredalSet", "ProbabilityIntervals", "PBox", "LinearVacuous", "LinearConstraints"]
 _CREDAL_SETS += ["ConvexHull", "DensityRatio", "ProbabilityTree"]

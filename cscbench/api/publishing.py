@@ -8,7 +8,6 @@ from typing import Any
 
 import pandas as pd
 
-from cscbench import __version__
 from cscbench.analysis import curves
 from cscbench.analysis.comparison import compare_cells
 from cscbench.analysis.paired import DEFAULT_TEST
@@ -113,7 +112,7 @@ def cite(store: str | Path | pd.DataFrame = DEFAULT_STORE, **filters: Any) -> st
     """The BibTeX that ``cscbench cite`` writes. The filters are those of ``compare``."""
     cells = chosen_cells(store, **filters)
     cells = cells[cells["status"] == "ok"]
-    return bibliography(cells, _catalog_entries(cells), __version__)
+    return bibliography(cells, _catalog_entries(cells))
 
 
 def plot_regions(features: Any = (), **options: Any) -> PaperFigure:

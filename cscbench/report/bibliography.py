@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from cscbench import __version__
 from cscbench.analysis.protocols import PERIODS
 from cscbench.data.catalog import Entry
 from cscbench.report.text import for_latex
@@ -14,6 +15,12 @@ _HEAD = """\
 % Written by cscbench cite. An entry that is not marked was checked against other papers' lists of
 % references. A data set's entry gives the credit and the source from cscbench's catalog.
 """
+_OURS = {  # as in CITATION.cff
+    "author": "{The cscbench developers}",
+    "title": "{cscbench}: cost-sensitive classification",
+    "year": "2026",
+    "note": f"Version {__version__}",
+}
 
 
 def references() -> dict[str, set[str]]:
@@ -23,14 +30,13 @@ def references() -> dict[str, set[str]]:
     return {one: set(one.splitlines()[0].removeprefix("% For: ").split(", ")) for one in entries}
 
 
-def bibliography(cells: pd.DataFrame, datasets: Mapping[str, Entry], version: str) -> str:
+def bibliography(cells: pd.DataFrame, datasets: Mapping[str, Entry]) -> str:
     """``datasets`` are the catalog's entries, by the cells' sources."""
     used = {*cells["algo"], *_tests(cells)}
     entries = {entry.name: entry for entry in datasets.values()}.values()
     used |= {"ASlib" for entry in entries if "ASlib" in entry.credit}
     papers = [text for text, uses in references().items() if uses & used]
-    tool = _misc("cscbench", "{cscbench}: cost-sensitive classification", f"Version {version}")
-    return "\n".join([_HEAD, *papers, *map(_data_entry, entries), tool])
+    return "\n".join([_HEAD, *papers, *map(_data_entry, entries), _misc("cscbench", _OURS)])
 
 
 def _tests(cells: pd.DataFrame) -> Iterator[str]:
@@ -43,13 +49,16 @@ def _tests(cells: pd.DataFrame) -> Iterator[str]:
 
 def _data_entry(entry: Entry) -> str:
     kind = "synthetic data set" if entry.synthetic else "data set"
-    key = "data-" + re.sub("[^a-z0-9]+", "-", entry.name)
-    url = next((file.url for file in entry.files if file.url), "")
-    text = _misc(key, f"The {{{for_latex(entry.name)}}} {kind}", for_latex(entry.credit), url)
+    fields = {
+        "key": re.sub("[^a-z0-9]+", "-", entry.name),
+        "title": f"The {{{for_latex(entry.name)}}} {kind}",
+        "note": for_latex(entry.credit),
+        "url": next((file.url for file in entry.files if file.url), ""),
+    }
+    text = _misc(f"data-{fields['key']}", fields)
     return f"% For: {entry.name}\n% Not checked: it is only the catalog's credit.\n{text}"
 
 
-def _misc(key: str, title: str, note: str, url: str = "") -> str:
-    fields = {"key": key.removeprefix("data-"), "title": title, "note": note, "url": url}
+def _misc(key: str, fields: Mapping[str, str]) -> str:
     lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
     return f"@misc{{{key},\n{lines}}}\n"

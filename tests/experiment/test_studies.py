@@ -63,7 +63,8 @@ def test_the_commands_repeat_a_store():
 
 
 @pytest.mark.parametrize(
-    ("group", "has", "lacks"), [("tutorial", "secoc", "auto"), ("cautious", "ncc", "csovo")]
+    ("group", "has", "lacks"),
+    [("tutorial", "secoc", "auto"), ("tutorial", "soft-osr", "dnn"), ("cautious", "ncc", "csovo")],
 )
 def test_groups_of_methods(group, has, lacks):
     options = {"algo": group, "cost": "random", "data": "iris", "repeats": 1}

@@ -10,6 +10,7 @@ import subprocess
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 
 import cscbench
 from cscbench.analysis.ranking import with_nemenyi
@@ -152,6 +153,19 @@ def test_latex_fits_the_page(tmp_path, n_methods, n_sets, is_one):
 def test_every_method_with_a_paper_has_a_reference():
     cited = set().union(*references().values())
     assert [entry.name for entry in ENTRIES if entry.paper and entry.name not in cited] == []
+
+
+def test_our_own_entry_says_what_the_citation_file_does(tmp_path):
+    release = yaml.safe_load((tutorials.DOCS.parent / "CITATION.cff").read_text("utf-8"))
+    options = {"data": "iris", "cost": "zero-one", "repeats": 1, "jobs": 1}
+    text = cscbench.cite(cscbench.run(algo="constant", store=tmp_path / "s", **options))
+    entry = re.sub("[{}]", "", text.partition("@misc{cscbench,")[2])
+    assert dict(re.findall(r"(\w+) = (.*),", entry)) == {
+        "author": release["authors"][0]["name"],
+        "title": release["title"],
+        "year": str(release["date-released"].year),
+        "note": f"Version {cscbench.__version__}",
+    }
 
 
 def test_every_reference_compiles(tmp_path):
