@@ -1,6 +1,5 @@
 """``decide``: the decision step alone, for probabilities from a model of your own."""
 
-import logging
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -16,7 +15,7 @@ from cscbench.costs.class_shares import fit_calibration
 from cscbench.costs.costs import Costs, class_mean_costs
 from cscbench.costs.decision_step import DecisionStep, Estimates
 from cscbench.costs.limits import Limits
-from cscbench.costs.loading import load_cost
+from cscbench.costs.loading import load_with_notes
 from cscbench.costs.spec import CostSpec
 from cscbench.data.dataset import NamedFrame
 from cscbench.data.files import read_table
@@ -27,8 +26,6 @@ from cscbench.errors import InputError, listed, unknown_name
 from cscbench.frames import as_pandas
 from cscbench.model.predicting import Predictions, as_frame
 from cscbench.options import ReadOptions
-
-log = logging.getLogger("cscbench")
 
 
 def decide(
@@ -77,14 +74,12 @@ def decide(
     """
     probabilities, data, classes = map(as_pandas, (probabilities, data, classes))
     held_out = None if held_out is None else [as_pandas(part) for part in held_out]
-    spec = load_cost(cost)
+    spec = load_with_notes(cost)
     limits = Limits.of(capacity, max_miss, class_shares, budget, budget_total)
     check_task(spec, "decide", "multiclass")
     labels = _labels(probabilities, classes, spec)
     names = tuple(map(spelt, labels))
     costs, _ = resolve(spec, Classes("the probabilities", names, names, False))
-    for note in spec.notes:
-        log.warning("%s", note)
     if limits.max_miss and held_out is None:
         raise InputError("max_miss sets its threshold on labelled rows. Give them as held_out.")
     if limits.has_shares and training_shares is None:

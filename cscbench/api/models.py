@@ -11,7 +11,8 @@ from weakref import WeakKeyDictionary
 import pandas as pd
 
 from cscbench.costs.limits import Limits
-from cscbench.costs.loading import load_cost
+from cscbench.costs.loading import load_with_notes
+from cscbench.costs.spec import CostSpec
 from cscbench.data.new_rows import OUTSIDE, NewRows, read_new_rows
 from cscbench.errors import InputError, Unsuitable
 from cscbench.experiment.experiment import Experiment
@@ -146,13 +147,14 @@ class Predicting:
         else:
             path = _path(model)
             self._said = _SAID_BY_FILE.setdefault((path.resolve(), path.stat().st_mtime_ns), set())
-        spec = None if wanted.cost is None else load_cost(wanted.cost, wanted.reading.decimal)
         self._wanted = wanted
         self.predictor = Predictor(
-            self.model, spec, limits_of(wanted), wanted.one_at_a_time, wanted.probabilities
+            self.model,
+            spec_of(wanted),
+            limits_of(wanted),
+            wanted.one_at_a_time,
+            wanted.probabilities,
         )
-        for note in spec.notes if spec else ():
-            log.warning("%s", note)
 
     def pieces(self, data: Any) -> Iterator[tuple[NewRows, Predictions]]:
         """The rows of ``data`` as they were read and checked, with their decisions."""
@@ -173,6 +175,10 @@ class Predicting:
                 said.add(_SYNTHETIC)
                 log.warning(_SYNTHETIC)
             yield rows, predictions
+
+
+def spec_of(wanted: PredictOptions) -> CostSpec | None:
+    return None if wanted.cost is None else load_with_notes(wanted.cost, wanted.reading.decimal)
 
 
 def limits_of(wanted: PredictOptions) -> Limits:

@@ -8,11 +8,10 @@ from typing import Any
 
 import pandas as pd
 
-from cscbench.api.models import limits_of
+from cscbench.api.models import limits_of, spec_of
 from cscbench.api.results import read_cells
 from cscbench.api.scored_models import applied_to, as_items, meaning_of, opened_and_files
 from cscbench.costs.limits import Limits
-from cscbench.costs.loading import load_cost
 from cscbench.costs.spec import CostSpec
 from cscbench.data.dataset import NamedFrame
 from cscbench.data.labelled_rows import read_labelled_rows
@@ -57,10 +56,7 @@ def score(models: Any, **options: Any) -> pd.DataFrame:
     opened, files = opened_and_files(models, deciding, wanted.store)
     if wanted.data is None and opened:
         raise InputError("name the rows to score the models on with --data.")
-    spec = None if deciding.cost is None else load_cost(deciding.cost, deciding.reading.decimal)
-    for note in spec.notes if spec else ():
-        log.warning("%s", note)
-    spec = spec and replace(spec, notes=())
+    spec = spec_of(deciding)
     if not opened and spec is None:
         raise InputError("say what the decisions cost with --cost, or name their model too.")
     if wanted.data is None:

@@ -56,11 +56,10 @@ def data(source: str, format_: str, **options: Any) -> None:
 @flags.reading
 def cost(source: str, data_source: str | None, format_: str, **options: Any) -> None:
     """Show a cost matrix, with rows = truth, and its most costly mistakes."""
-    from cscbench.costs.loading import load_cost
+    from cscbench.costs.loading import load_with_notes
     from cscbench.report.inspection import cost_sections, cost_summary
 
-    spec = load_cost(source, options["decimal"])
-    _say_all(spec.notes)
+    spec = load_with_notes(source, options["decimal"])
     reading = spec.reading(ReadOptions.from_options(options))
     dataset = None if data_source is None else _load(data_source, reading)
     _show(cost_summary(spec, dataset), format_, cost_sections)

@@ -1,5 +1,6 @@
 """Find a cost spec by name or path, and read it."""
 
+import logging
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from numbers import Real
@@ -22,6 +23,8 @@ from cscbench.data.table import number_name
 from cscbench.errors import InputError, unknown_name
 from cscbench.extras import shipped
 from cscbench.frames import as_pandas
+
+log = logging.getLogger("cscbench")
 
 _READERS: dict[str, Callable[[Path, str | None], CostSpec]] = {
     **dict.fromkeys([".yaml", ".yml", ".json"], read_yaml_spec),
@@ -112,3 +115,11 @@ def load_cost(source: Any, decimal: str | None = None) -> CostSpec:
     if spec.matrix is not None and not spec.has_custom_actions:
         check_direction(spec.matrix, spec.source, spec.entries)
     return replace(spec, notes=(*spec.notes, *warnings_about(spec)))
+
+
+def load_with_notes(source: Any, decimal: str | None = None) -> CostSpec:
+    """As ``load_cost``, and tell the user its notes. The result has none left to tell again."""
+    spec = load_cost(source, decimal)
+    for note in spec.notes:
+        log.warning("%s", note)
+    return replace(spec, notes=())

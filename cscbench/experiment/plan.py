@@ -12,7 +12,7 @@ from scipy import sparse
 
 from cscbench.costs.binding import Classes, bind, fingerprint
 from cscbench.costs.decision_step import DecisionStep
-from cscbench.costs.loading import load_cost
+from cscbench.costs.loading import load_with_notes
 from cscbench.costs.objective import MulticlassObjective, Objective
 from cscbench.costs.spec import CostSpec
 from cscbench.data import catalog
@@ -154,12 +154,10 @@ def _stop_for_findings(datasets: Sequence[Dataset], experiment: Experiment) -> N
 def _specs(experiment: Experiment) -> list[CostSpec]:
     if not experiment.cost and not experiment.data:
         raise InputError("choose a cost with --cost. `cscbench list costs` shows them all.")
-    specs = [load_cost(source, experiment.reading.decimal) for source in experiment.cost]
+    specs = [load_with_notes(source, experiment.reading.decimal) for source in experiment.cost]
     wants_columns = experiment.reading.cost_columns or not specs
     if wants_columns and all(spec.kind != "columns" for spec in specs):
-        specs.append(load_cost("columns"))
-    for note in (note for spec in specs for note in spec.notes):
-        log.warning("%s", note)
+        specs.append(load_with_notes("columns"))
     return specs
 
 
