@@ -1,5 +1,6 @@
 """Count the stored multiclass predictions, and split each method's cost among its confusions."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -77,7 +78,7 @@ def count_confusions(cells: pd.DataFrame, outputs: Outputs) -> list[Confusion]:
         if costs.test_weights:
             sizes = np.array(costs.test_weights)[data.truth[rows]]
         weights = sizes if data.weights is None else sizes * data.weights[rows]
-        for position, key, *values in block[["key", *_NAMES]].itertuples():
+        for position, key, metrics, *values in block[["key", "metrics", *_NAMES]].itertuples():
             predictions, losses = outputs.predictions(key)
             entries = np.ravel_multi_index((data.truth[rows], predictions), shape)
             sums = {
@@ -86,6 +87,8 @@ def count_confusions(cells: pd.DataFrame, outputs: Outputs) -> list[Confusion]:
             }
             cell = dict(zip(_NAMES, values, strict=True))
             cell["details"] = outputs.details(key)
+            if (brier := json.loads(metrics).get("brier")) is not None:  # 0.2 stored it as a detail
+                cell["details"]["brier"] = brier
             if formulas and shared["constants"]:
                 decided = data.truth[rows], predictions, weights
                 cell["repriced"] = partial(_repriced, formulas, inputs, rows, shared, *decided)

@@ -12,11 +12,7 @@ from cscbench.arrays import Features, Floats, Ints
 from cscbench.costs.decision_step import DecisionStep, Estimates
 from cscbench.costs.limits import Limits
 from cscbench.costs.objective import MulticlassObjective
-from cscbench.costs.probability_scores import (
-    brier_score,
-    metrics_of_chances,
-    metrics_of_probabilities,
-)
+from cscbench.costs.probability_scores import metrics_of_chances, metrics_of_probabilities
 from cscbench.experiment import FROM_COLUMNS
 from cscbench.experiment.cell import Cell
 from cscbench.experiment.estimating import FittedMethod
@@ -52,7 +48,8 @@ def measures_of(
         if probabilities is None and method.gives_probabilities:
             probabilities = method.probabilities(X)
         if probabilities is not None:
-            details |= calibration(probabilities, objective.dataset.y[rows], estimates.sizes)
+            y = objective.dataset.y[rows]
+            details["reliability"] = reliability(probabilities, y, estimates.sizes)
         if step.limits.has_budget:
             details["budget"] = _budget_curve(step, own, objective.action_costs(rows))
         elif len(objective.actions) <= _MOST_ACTIONS and not step.limits.max_miss:
@@ -85,9 +82,8 @@ def _metrics(
     return metrics_of_probabilities(probabilities, objective, rows, method.step.limits)
 
 
-def calibration(probabilities: Floats, y: Ints, sizes: Floats | None) -> dict[str, Any]:
-    """With two classes both are of the second, and otherwise of all classes together."""
-    brier = brier_score(probabilities, y, sizes)
+def reliability(probabilities: Floats, y: Ints, sizes: Floats | None) -> list[list[float]]:
+    """With two classes it is of the second, and otherwise of all classes together."""
     happened = 1.0 * (y[:, None] == np.arange(probabilities.shape[1]))
     if probabilities.shape[1] == 2:
         probabilities, happened = probabilities[:, 1:], happened[:, 1:]
@@ -98,10 +94,7 @@ def calibration(probabilities: Floats, y: Ints, sizes: Floats | None) -> dict[st
         each * probabilities.ravel(),
         each * happened.ravel(),
     )
-    return {
-        "brier": brier,
-        "reliability": [np.bincount(bins, one, len(_EDGES) + 1).tolist() for one in amounts],
-    }
+    return [np.bincount(bins, one, len(_EDGES) + 1).tolist() for one in amounts]
 
 
 def _capacity_curves(

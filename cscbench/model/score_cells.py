@@ -25,7 +25,7 @@ from cscbench.errors import InputError, listed
 from cscbench.experiment import POLICY, SAVED, SCORED, WITHHELD, policy
 from cscbench.experiment.cell import Cell, Outcome, Problem, Trial
 from cscbench.experiment.contender import Contender
-from cscbench.experiment.details import calibration
+from cscbench.experiment.details import reliability
 from cscbench.experiment.estimating import step_for
 from cscbench.experiment.evaluation import evaluate, scored
 from cscbench.experiment.protocol import Protocol
@@ -288,7 +288,7 @@ class ScoredTable:
         if probabilities is not None and card.task == "multiclass":
             of_classes = np.zeros((len(data), len(data.classes)))
             of_classes[:, [data.classes.index(name) for name in card.classes]] = probabilities
-            details |= calibration(of_classes, data.y, None)
+            details["reliability"] = reliability(of_classes, data.y, None)
             if outcome.status == "ok":
                 rows = np.arange(len(data))
                 found = metrics_of_probabilities(of_classes, self._objective, rows, one.limits)

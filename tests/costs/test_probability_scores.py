@@ -48,6 +48,8 @@ def test_a_hand_worked_run():
     for metric in ("auc", "auc:higher"):  # the second is how a plug-in's own is named
         table = cscbench.compare(metric=metric).set_index("algo")
         assert table.loc["abod", "mean"] == pytest.approx(0.7)
+    [axes] = cscbench.plot("calibration").axes
+    assert axes.get_legend().get_texts()[0].get_text().endswith("Brier 0.234")
 
 
 def test_without_probabilities_the_message_names_a_method():

@@ -33,9 +33,10 @@ def calibration_panels(results: Results) -> Iterator[Panel]:
         for name, details in methods.items():
             counts, said, happened = np.sum([each["reliability"] for each in details], axis=0)
             enough = counts >= _FEWEST_IN_A_BIN
-            brier = np.mean([each["brier"] for each in details])
+            if briers := [each["brier"] for each in details if "brier" in each]:
+                name += f", Brier {np.mean(briers):.3g}"
             points = said[enough] / counts[enough], happened[enough] / counts[enough]
-            curves[f"{name}, Brier {brier:.3g}"] = points
+            curves[name] = points
         of = f"“{breakdown.classes[1]}”" if len(breakdown.classes) == 2 else "a class"
         yield Panel(title, partial(_draw_reliability, curves, of), 2.7)
 
