@@ -12,6 +12,11 @@ class Unsuitable(ValueError):
     """A method or learner declines a problem. The runner records a skip with this reason."""
 
 
+def as_note(warning: Warning | str) -> str:
+    """Its first line. Its Python class and its place in the code tell a user nothing."""
+    return str(warning).strip().partition("\n")[0]
+
+
 def listed(names: Iterable[object], limit: int = 12) -> str:
     """Quote names for a message, cutting a long list short."""
     quoted = [repr(str(name)) for name in names]

@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import TextIO
 
 import click
 
-from cscbench.errors import InputError
+from cscbench.errors import InputError, as_note
 from cscbench.inputs import note_inputs
 from cscbench.report.text import printable
 from cscbench.writing import write_file
@@ -43,7 +44,9 @@ def notes_to_stderr() -> Iterator[None]:
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:
-        yield
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: log.warning("%s", as_note(message))
+            yield
     finally:
         log.removeHandler(handler)
 

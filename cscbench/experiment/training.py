@@ -15,7 +15,7 @@ from cscbench.costs.limits import Limits
 from cscbench.costs.objective import MulticlassObjective
 from cscbench.data.dataset import Dataset
 from cscbench.data.encoding import FeatureEncoder
-from cscbench.errors import Unsuitable
+from cscbench.errors import Unsuitable, as_note
 from cscbench.experiment.cell import Trial
 from cscbench.experiment.contender import Contender
 from cscbench.experiment.estimating import FittedMethod, step_for
@@ -194,7 +194,5 @@ def collected_warnings() -> Iterator[list[str]]:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)  # includes ConvergenceWarning
         yield messages
-    for warning in caught:
-        first_line = str(warning.message).strip().partition("\n")[0]
-        messages.append(f"{warning.category.__name__}: {first_line}")
+    messages += [as_note(warning.message) for warning in caught]
     messages[:] = list(dict.fromkeys(filter(None, messages)))[:MOST_WARNINGS]
