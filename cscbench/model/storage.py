@@ -13,8 +13,9 @@ from typing import Any
 import cscbench
 from cscbench.data.schema import Schema
 from cscbench.errors import InputError, listed
-from cscbench.extras import LIBRARIES, missing_extra
+from cscbench.extras import LIBRARIES
 from cscbench.inputs import as_files, note_inputs, noting_inputs, seen_from
+from cscbench.learners.families import FAMILIES
 from cscbench.methods import registry
 from cscbench.model import archive, migrations, parts
 from cscbench.model.foreign import Source
@@ -171,7 +172,7 @@ def _check_method_is_here(card: Card, path: Path) -> None:
         )
     if reason := registry.find(card.algo, card.task).unavailable:
         raise InputError(f"{path} is a model of {card.algo}, and {reason}")
-    if card.learner in LIBRARIES and (reason := missing_extra(card.learner)):
+    if (family := FAMILIES.get(card.learner)) and (reason := family.unavailable):
         raise InputError(f"{path} is a model on {card.learner}, and {reason}")
 
 
@@ -179,8 +180,8 @@ def _libraries(card: Card) -> list[str]:
     packages = [module.partition(".")[0] for module in card.plugins.values()]
     if card.algo in registry.NAMES and registry.find(card.algo, card.task).extra == "deep":
         packages.append("torch")
-    if card.learner in LIBRARIES:
-        packages.append(LIBRARIES[card.learner][1])
+    if (family := FAMILIES.get(card.learner)) and family.extra:
+        packages.append(LIBRARIES[family.extra][1])
     return [*_LIBRARIES, *packages]
 
 
