@@ -38,7 +38,12 @@ def is_scored(protocol: str) -> bool:
     return protocol.startswith(SCORED)
 
 
+def repeats_only_seeds(protocol: str) -> bool:
+    """Whether all its splits have the same rows, so that their spread says nothing of others."""
+    return protocol.startswith("given test")
+
+
 def _split_kind(protocol: str) -> str:
     if protocol.startswith(BACKTESTS):
         return PERIODS
-    return ONE_TEST_SET if protocol.startswith("given test") else RESAMPLED
+    return ONE_TEST_SET if repeats_only_seeds(protocol) else RESAMPLED

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from cscbench import __version__
-from cscbench.analysis.protocols import PERIODS
+from cscbench.analysis.protocols import ONE_TEST_SET, PERIODS, RESAMPLED
 from cscbench.data.catalog import Entry
 from cscbench.report.text import for_latex
 
@@ -15,6 +15,7 @@ _HEAD = """\
 % Written by cscbench cite. An entry that is not marked was checked against other papers' lists of
 % references. A data set's entry gives the credit and the source from cscbench's catalog.
 """
+_TESTS = {RESAMPLED: "the corrected test", PERIODS: "backtests", ONE_TEST_SET: "one test set"}
 _OURS = {  # as in CITATION.cff
     "author": "{The cscbench developers}",
     "title": "{cscbench}: cost-sensitive classification",
@@ -42,7 +43,7 @@ def bibliography(cells: pd.DataFrame, datasets: Mapping[str, Entry]) -> str:
 def _tests(cells: pd.DataFrame) -> Iterator[str]:
     for _, table in cells.groupby(["cost", "protocol"]):
         if table["split"].nunique() > 1:
-            yield "backtests" if table["split_kind"].iloc[0] == PERIODS else "the corrected test"
+            yield from (_TESTS[kind] for kind in table["split_kind"].unique())
         if table["dataset"].nunique() > 1:
             yield "ranks across data sets"
 

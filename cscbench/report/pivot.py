@@ -10,6 +10,7 @@ import pandas as pd
 from cscbench.analysis.comparison import is_ours, over_data_sets, win_tie_loss
 from cscbench.analysis.metrics import RELATIVE, described
 from cscbench.analysis.naming import Key, key_of, method_names
+from cscbench.analysis.protocols import repeats_only_seeds
 from cscbench.experiment import FROM_COLUMNS, IMPORTED
 from cscbench.methods.registry import IGNORE_FEATURES
 from cscbench.report import footnotes
@@ -96,7 +97,8 @@ def heading(table: pd.DataFrame) -> str:
     first = table.iloc[0]
     direction = "higher" if first["higher_is_better"] else "lower"
     title = described(first["metric"]).title
-    spread = ", mean ± standard error" if table["se"].notna().any() else ""
+    over = " over seeds" if repeats_only_seeds(first["protocol"]) else ""
+    spread = f", mean ± standard error{over}" if table["se"].notna().any() else ""
     return f"{title} ({direction} is better){spread}.\n{_setting(table)}"
 
 
@@ -140,7 +142,8 @@ def paper_section(pivot: Pivot) -> Section:
     about = f"{'higher' if first['higher_is_better'] else 'lower'} is better"
     if sizes not in ([], [1]):
         splits = " to ".join(dict.fromkeys(map(str, [sizes[0], sizes[-1]])))
-        about = f"mean ± standard error over {splits} splits; {about}"
+        unit = "seeds" if repeats_only_seeds(first["protocol"]) else "splits"
+        about = f"mean ± standard error over {splits} {unit}; {about}"
     title = f"{described(first['metric']).title} ({about}). {_setting(pivot.table)}"
     notes = list(_notes_for_a_paper(pivot))
     if unranked := pivot.unranked():

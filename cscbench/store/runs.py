@@ -67,7 +67,8 @@ def keys_of_last_run(store: str | Path) -> list[str]:
         typed = (re.sub(r".*[/\\]|\.py(?=:)", "", str(name)) for name in names)
         return next((k for k, name in enumerate(typed) if name == algo), len(names))
 
-    kept = [row for row in rows if row[1] < n_splits or protocol.given_folds]
+    has_own_count = protocol.given_folds and not protocol.is_reseeded  # the data says how many
+    kept = [row for row in rows if row[1] < n_splits or has_own_count]
     return [key for key, *_ in sorted(kept, key=lambda row: (row[2], place(row[3])))]
 
 

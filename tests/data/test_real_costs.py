@@ -250,6 +250,10 @@ def test_repeats_of_a_test_part_vary_the_seed_and_are_tested_over_its_rows():
     cscbench.run(algo="abod", learner="forest", tune=False, repeats=3, **options)
     table = cscbench.compare(baseline="constant").set_index("algo")
     assert table.loc["abod", ["n", "paired_over"]].tolist() == [3, "rows"]
+    assert "standard error over seeds" in cscbench.render(table.reset_index())
+    assert "Nadeau" not in cscbench.cite()
+    cscbench.run(algo="abod", learner="forest", tune=False, repeats=2, **options)
+    assert set(cscbench.compare(last=True)["n"]) == {2}
 
 
 @pytest.mark.parametrize(

@@ -147,7 +147,8 @@ class Wording:
             rows = counted(self.finding.winner["n_test"], "row")
             return f"On the {rows} with an outcome, {winner.method} {what}."
         if self.finding.winner["split_kind"] == ONE_TEST_SET:
-            return f"On the test set, {winner.method} {what}."
+            seeds = f" and over {winner.n} seeds" if winner.n > 1 else ""
+            return f"On the test set{seeds}, {winner.method} {what}."
         return f"Over {counted(winner.n, 'split')}, {winner.method} {what}."
 
     def _conduct(self) -> Iterator[str]:
