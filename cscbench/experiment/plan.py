@@ -34,7 +34,7 @@ from cscbench.experiment.lineup import (
 )
 from cscbench.experiment.protocol import Protocol
 from cscbench.experiment.share_warnings import share_warnings
-from cscbench.experiment.splits import Split, SplitCache
+from cscbench.experiment.splits import Split, SplitCache, check_folds_keep_groups
 from cscbench.experiment.sweeps import asymmetric_problem, with_asymmetry, with_imbalance
 from cscbench.options import READING, ReadOptions
 
@@ -110,6 +110,8 @@ def _data_and_costs(
                 "cannot be scored, so there is no saving to give. Remove the rows with no outcome, "
                 "to ask only what a method would save on the others."
             )
+        if experiment.protocol.given_folds:
+            check_folds_keep_groups(loaded)
         dataset = audited(loaded, options.accept, experiment.protocol.is_given)
         for note in (*dataset.notes, *policy.notes_on_score(dataset)):
             log.warning("%s: %s", dataset.name, note)

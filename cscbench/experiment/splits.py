@@ -187,11 +187,6 @@ def _outer_parts(dataset: Dataset, protocol: Protocol, seed: int) -> list[Parts]
             _unseen(dataset, np.flatnonzero(folds != k), np.flatnonzero(folds == k))
             for k in _tested(dataset, protocol)
         ]
-        for train, test in parts:
-            if groups is not None and np.isin(groups[test], groups[train]).any():
-                raise InputError(
-                    f"{dataset.name}: the given folds part a --group. Drop one of the two."
-                )
     elif _n_units(y, groups) < (protocol.folds or 2):
         raise InputError(
             f"{dataset.name} has {_n_units(y, groups)} {units}, too few to split into "
@@ -207,6 +202,17 @@ def _outer_parts(dataset: Dataset, protocol: Protocol, seed: int) -> list[Parts]
                 f"{dataset.name} has too few {units} to tune on. Use more data, or --no-tune."
             )
     return parts
+
+
+def check_folds_keep_groups(dataset: Dataset) -> None:
+    """Call it before the audit, which joins groups that share a copy."""
+    if (groups := dataset.groups) is None or (folds := dataset.folds) is None:
+        return
+    for k in np.unique(folds[folds >= 0]):
+        if np.isin(groups[folds == k], groups[folds != k]).any():
+            raise InputError(
+                f"{dataset.name}: the given folds part a --group. Drop one of the two."
+            )
 
 
 def _tested(dataset: Dataset, protocol: Protocol) -> Ints:
