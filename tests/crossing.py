@@ -14,6 +14,7 @@ import yaml
 N_ROWS = 600
 CLASSES = ["fine", "fraud", "late"]
 SHARES = [0.45, 0.3, 0.25]
+PARTS = np.resize(["train", "test", "train", "train"], N_ROWS)
 FEATURES = {}
 
 
@@ -261,7 +262,7 @@ def group(study):
     study.options["group"] = "client"
 
 
-@feature()
+@feature("repeats")
 def time(study):
     """The rows are in no order, and the first period has another after it."""
     days = pd.Timestamp("2024-01-01") + pd.to_timedelta(study.rng.integers(0, 90, N_ROWS), "D")
@@ -273,7 +274,19 @@ def time(study):
 @feature()
 def test_data(study):
     study.n_test_rows, study.protocol = N_ROWS // 4, {}
-    tested = study.rows.index[-study.n_test_rows :]
+    _make_new(study, study.rows.index[-study.n_test_rows :])
+
+
+@feature("repeats")
+def other_seeds(study):
+    """One test set is tested twice. Without a file of its own, a column marks its rows."""
+    study.protocol = {"repeats": 2}
+    if not study.n_test_rows:
+        study.protocol["fold_column"] = "part"
+        _make_new(study, study.rows.index[PARTS == "test"])
+
+
+def _make_new(study, tested):
     if "client" in study.rows:
         study.rows.loc[tested, "client"] += "-new"
     if "day" in study.rows:

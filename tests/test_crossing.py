@@ -17,7 +17,7 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.preprocessing import MinMaxScaler
 
 import cscbench
-from tests.crossing import CLASSES, FEATURES, study_with
+from tests.crossing import CLASSES, FEATURES, PARTS, study_with
 
 pytestmark = pytest.mark.usefixtures("workdir")
 
@@ -116,6 +116,9 @@ class Run:
         folder.mkdir()
         self.store, algo = folder / "runs.sqlite", study.options["algo"]
         options = study.options | study.protocol | study.limits | study.beside
+        self._rows = study.rows
+        if "fold_column" in options:
+            study = study.but(rows=study.rows.assign(part=PARTS))
         with chdir(folder):
             rows, n_own = study.rows, len(study.rows) - study.n_test_rows
             if study.n_test_rows:
@@ -137,7 +140,6 @@ class Run:
         self.of_score = of_score.set_index("row")["prediction"]
         first = self.predictions.query("split == 0")
         self.decisions = pd.Series(first["prediction"].to_numpy(), first["row"].to_numpy())
-        self._rows = rows
 
     @cached_property
     def _parts(self):
