@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from cscbench import __version__
 from cscbench.analysis import curves
 from cscbench.analysis.comparison import compare_cells
 from cscbench.analysis.paired import DEFAULT_TEST
@@ -112,7 +113,7 @@ def cite(store: str | Path | pd.DataFrame = DEFAULT_STORE, **filters: Any) -> st
     """The BibTeX that ``cscbench cite`` writes. The filters are those of ``compare``."""
     cells = chosen_cells(store, **filters)
     cells = cells[cells["status"] == "ok"]
-    return bibliography(cells, _catalog_entries(cells))
+    return bibliography(cells, _catalog_entries(cells), __version__)
 
 
 def plot_regions(features: Any = (), **options: Any) -> PaperFigure:

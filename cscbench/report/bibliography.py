@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from cscbench import __version__
 from cscbench.analysis.protocols import ONE_TEST_SET, PERIODS, RESAMPLED
 from cscbench.data.catalog import Entry
 from cscbench.report.text import for_latex
@@ -20,7 +19,6 @@ _OURS = {  # as in CITATION.cff
     "author": "{The cscbench developers}",
     "title": "{cscbench}: cost-sensitive classification",
     "year": "2026",
-    "note": f"Version {__version__}",
 }
 
 
@@ -31,13 +29,14 @@ def references() -> dict[str, set[str]]:
     return {one: set(one.splitlines()[0].removeprefix("% For: ").split(", ")) for one in entries}
 
 
-def bibliography(cells: pd.DataFrame, datasets: Mapping[str, Entry]) -> str:
+def bibliography(cells: pd.DataFrame, datasets: Mapping[str, Entry], version: str) -> str:
     """``datasets`` are the catalog's entries, by the cells' sources."""
     used = {*cells["algo"], *_tests(cells)}
     entries = {entry.name: entry for entry in datasets.values()}.values()
     used |= {"ASlib" for entry in entries if "ASlib" in entry.credit}
     papers = [text for text, uses in references().items() if uses & used]
-    return "\n".join([_HEAD, *papers, *map(_data_entry, entries), _misc("cscbench", _OURS)])
+    tool = _misc("cscbench", _OURS | {"note": f"Version {version}"})
+    return "\n".join([_HEAD, *papers, *map(_data_entry, entries), tool])
 
 
 def _tests(cells: pd.DataFrame) -> Iterator[str]:
