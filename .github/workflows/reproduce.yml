@@ -48,6 +48,8 @@ jobs:
       - run: pip install .
       - if: matrix.name == 'chung2016'
         run: pip install torch --index-url https://download.pytorch.org/whl/cpu
+      - if: matrix.name == 'leaderboard'
+        run: pip install catboost
       # An empty folder, so that nothing resumes from the committed scores. Five splits come first,
       # so that a run that is cut short still has every data set.
       - name: Train everything afresh

@@ -1,5 +1,6 @@
 """Two-sided tests on the differences between two methods: over splits, periods or rows."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -44,6 +45,21 @@ class Estimate(NamedTuple):
         reach = special.stdtrit(self.degrees, 1 - alpha / 2) * np.sqrt(self.variance)
         return float(self.mean - reach), float(self.mean + reach)
 
+    def times(self, factor: float) -> "Estimate":
+        return Estimate(self.mean * factor, self.variance * factor**2, self.degrees)
+
+
+def summed(parts: Sequence[Estimate]) -> Estimate:
+    """The sum of independent estimates, with Satterthwaite's degrees of freedom.
+
+    >>> [float(value) for value in summed([Estimate(1, 2, 5), Estimate(3, 2, 5)])]
+    [4.0, 4.0, 10.0]
+    """
+    means, variances, degrees = np.array(parts, dtype=float).T
+    if not (variance := variances.sum()):
+        return Estimate(means.sum(), 0.0, degrees[0])
+    return Estimate(means.sum(), variance, 1 / ((variances / variance) ** 2 / degrees).sum())
+
 
 def over_splits(gaps: Floats, test_to_train: float = 0.0) -> Estimate:
     """Nadeau and Bengio's resampled t-test. With no overlap, it is the plain paired t-test."""
@@ -73,16 +89,13 @@ def over_rows(gaps: Floats, groups: Ints) -> Estimate:
     mean, groups = gaps.mean(), np.unique(groups, return_inverse=True)[1]
     squares = np.bincount(groups, gaps.mean(axis=0) - mean) ** 2 / gaps.shape[1] ** 2
     count = len(squares)
-    variances, degrees = [squares.sum() * count / (count - 1)], [count - 1.0]
+    degrees = count - 1.0
     if squares.any():
-        degrees[0] = min(degrees[0], 1 / ((squares / squares.sum()) ** 2).sum())
+        degrees = min(degrees, 1 / ((squares / squares.sum()) ** 2).sum())
+    parts = [Estimate(mean, squares.sum() * count / (count - 1), degrees)]
     if len(gaps) > 1:
-        variances.append(gaps.mean(axis=1).var(ddof=1) / len(gaps))
-        degrees.append(len(gaps) - 1)
-    if not (variance := sum(variances)):
-        return Estimate(mean, 0.0, count - 1)
-    # Satterthwaite's degrees of freedom for a sum of variances.
-    return Estimate(mean, variance, 1 / ((np.array(variances) / variance) ** 2 / degrees).sum())
+        parts.append(Estimate(0, gaps.mean(axis=1).var(ddof=1) / len(gaps), len(gaps) - 1))
+    return summed(parts)
 
 
 def differences(scores: Floats, baseline: Floats, rounding: float = ROUNDING) -> Floats:

@@ -12,11 +12,30 @@ from cscbench.costs.criteria import STANDARD
 from cscbench.errors import Unsuitable
 from cscbench.store.outputs import Outputs
 
+ORACLE_ROWS = "oracle"  # among the values of `constant`, in a file of scores
+N_BLOCKS = 50
+
 
 @dataclass(frozen=True, eq=False)
 class RowScores:
     values: dict[str, Floats]  # by metric; the mean of each is the cell's score
     groups: Ints | None  # without --group, each row is its own. None if they were not stored.
+    unit: str = "rows"  # or blocks
+
+
+def in_blocks(costs: Floats, groups: Ints | None) -> Floats:
+    """The mean cost of each of some fixed, random blocks of whole groups: few enough for a file.
+
+    A block's distance from the mean counts by its size, so that the blocks have the rows' mean.
+
+    >>> sorted(in_blocks(np.array([1.0, 1.0, 1.0, 5.0]), np.array([7, 7, 7, 8])).tolist())
+    [0.5, 3.5]
+    """
+    units = np.arange(len(costs)) if groups is None else np.unique(groups, return_inverse=True)[1]
+    # The stream of RandomState is the same in every version of NumPy.
+    blocks = np.random.RandomState(0).permutation(units.max() + 1)[units] % N_BLOCKS
+    sums = np.bincount(blocks, costs - costs.mean())
+    return costs.mean() + sums * len(sums) / len(costs)
 
 
 def on_one_test_set(cells: pd.DataFrame) -> pd.DataFrame:

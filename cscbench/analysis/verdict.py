@@ -29,7 +29,7 @@ class Verdict:
     p: float = math.nan
     p_corrected: float = math.nan
     marker: str | None = None
-    paired_over: str | None = None  # splits, periods, rows or groups
+    paired_over: str | None = None  # splits, periods, rows, groups or blocks
     untested: str = ""  # why there is no marker
 
 
@@ -40,13 +40,10 @@ class _Untestable(Exception):
 def verdict(series: Series, other: Series, metric: str, test: str, alpha: float) -> Verdict:
     if len(comparable([series, other], metric)) > 1:
         return Verdict(untested="an order is not tested against a vector")
-    column = column_of(metric)
-    mine, theirs = series.shared_with(other, column)
-    if not len(mine):
+    pair = _pair(series, other, metric)
+    if not len(pair.mine):
         return Verdict(untested="the two share no split")
-    scores, baseline = series.columns[column][mine], other.columns[column][theirs]
-    pair = _Pair(series, other, metric, mine, theirs, scores, baseline)
-    found = Verdict(len(mine), baseline.mean(), pair.gaps.mean())
+    found = Verdict(len(pair.mine), pair.baseline.mean(), pair.gaps.mean())
 
     try:
         over, estimate = pair.corrected()
@@ -66,6 +63,22 @@ def verdict(series: Series, other: Series, metric: str, test: str, alpha: float)
         (p, sign), (low, high) = estimate.significance, estimate.interval(alpha)
         found = replace(found, low=low, high=high)
     return replace(found, p=p, marker=marker_of(p, sign, metric, alpha), paired_over=over)
+
+
+def estimate_of(series: Series, other: Series) -> paired.Estimate | None:
+    """The difference in cost behind the default verdict, if they have a split and a test."""
+    pair = _pair(series, other, "cost")
+    try:
+        return pair.corrected()[1] if len(pair.mine) else None
+    except _Untestable:
+        return None
+
+
+def _pair(series: Series, other: Series, metric: str) -> "_Pair":
+    column = column_of(metric)
+    mine, theirs = series.shared_with(other, column)
+    scores, baseline = series.columns[column][mine], other.columns[column][theirs]
+    return _Pair(series, other, metric, mine, theirs, scores, baseline)
 
 
 def over_own_splits(series: Series, places: Ints, values: Floats) -> paired.Estimate:
@@ -136,4 +149,4 @@ class _Pair:
         gaps = paired.differences(sides[0], sides[1])
         if name != self.metric:
             gaps = gaps * per_unit_of_cost(self.metric, self.series.columns)[self.mine, None]
-        return "rows" if count == len(groups) else "groups", paired.over_rows(gaps, groups)
+        return rows[0].unit if count == len(groups) else "groups", paired.over_rows(gaps, groups)

@@ -176,6 +176,7 @@ def _with_row_scores(cells: pd.DataFrame) -> pd.DataFrame:
     if (tested := on_one_test_set(cells)).empty:
         return cells
     with open_beside(tested) as (stored, outputs):
+        stored = stored[stored["has_predictions"]]  # copied scores have none
         found = {cell.key: row_scores(cell, outputs) for cell in stored.itertuples()}
     return cells.assign(row_scores=[found.get(key) for key in cells["key"]])
 

@@ -20,7 +20,8 @@ _COUNT = click.IntRange(min=1)
 @click.option(
     "--algo", multiple=True, metavar="NAMES", help="Train only these, against the stored scores."
 )
-@click.option("--data", multiple=True, metavar="SETS", help="Train on these data sets only.")
+@click.option("--learner", multiple=True, metavar="NAMES", help="With --algo: their base learners.")
+@click.option("--data", multiple=True, metavar="SETS", help="Train on these sets or tracks only.")
 @click.option("--repeats", type=_COUNT, metavar="N", help="Train the first N splits only.")
 @click.option("--no-fit", is_flag=True, help="Only draw the pages again, from the scores in --out.")
 @click.option("--quick", is_flag=True, help="Train small forms, and fail if their scores drift.")
@@ -31,6 +32,7 @@ def reproduce(
     names: tuple[str, ...],
     out: Path | None,
     algo: tuple[str, ...],
+    learner: tuple[str, ...],
     data: tuple[str, ...],
     repeats: int | None,
     no_fit: bool,
@@ -39,11 +41,12 @@ def reproduce(
     jobs: int | None,
     store: str | None,
 ) -> None:
-    """Run papers' experiments, and judge their claims.
+    """Run the leaderboard or papers' experiments, and judge their claims.
 
     Without a name, all of `cscbench list experiments` run, which takes hours.
     """
     from cscbench.cli.progress import progress_bar
+    from cscbench.experiment.experiment import MethodChoice
     from cscbench.reproduce import modes
     from cscbench.reproduce.catalog import find_experiments
     from cscbench.reproduce.folder import Folder
@@ -58,6 +61,11 @@ def reproduce(
     elif no_fit:
         _refuse("--no-fit", {**for_training, "--jobs": jobs})
 
+    if learner and not algo:
+        raise InputError("--learner belongs to the methods of --algo. Name those too.")
+    for name in as_list(algo):
+        if "/" in name and ":" not in name:  # as the pages write it
+            raise InputError("write --algo {} --learner {}.".format(*name.split("/", 1)))
     if algo and not names:
         raise InputError("--algo needs an experiment's name. `cscbench list experiments` has them.")
 
@@ -70,7 +78,8 @@ def reproduce(
             trainer = Reproducer(store or DEFAULT_STORE, jobs, repeats)
             given = studies, folder, trainer, as_list(data)
             if algo:
-                passed = modes.run_against(*given, as_list(algo), display)
+                methods = tuple(MethodChoice(name, as_list(learner)) for name in as_list(algo))
+                passed = modes.run_against(*given, methods, display)
             else:
                 passed = modes.run_in_full(*given, display)
         elif folder:

@@ -27,6 +27,7 @@ _TEST_NAMES = {
 _OVER = {
     "rows": "paired t-test over the test rows",
     "groups": "paired t-test over the test groups",
+    "blocks": "paired t-test over blocks of test rows",
     "periods": "t-test for correlated periods",
 }
 

@@ -1,15 +1,16 @@
 """A study's scores as ordinary cells: the frame that ``export`` gives of a store."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from cscbench.analysis.relative import relative
+from cscbench.analysis.row_scores import RowScores
 from cscbench.costs.criteria import STANDARD
 from cscbench.data import catalog
-from cscbench.reproduce.scores import ORACLE, Scores
+from cscbench.reproduce.scores import ORACLE, Score, Scores
 from cscbench.reproduce.study import MethodKey, Run, Study
 
 _FIRST = ["dataset", "cost", "algo", "learner", "split", "status", "test_cost", "error"]
@@ -31,13 +32,13 @@ def _rows(run: Run, scores: Scores) -> Iterator[dict[str, Any]]:
     protocol, n_splits = run.experiment.protocol, scores.n_splits(run)
     # A file of scores has no sizes, and a test needs only their ratio.
     share = protocol.test_share or 1 / max(n_splits, 2)
-    untuned = replace(protocol, tune=False, validation_size=None, refit=True)
+    label, splitting = protocol.label, run.splitting
     entry = catalog.entries().get(run.dataset)
     for cost, contender in run.contenders:
         method = contender.entry
         shared = {
             "variant": contender.variant,
-            "protocol": protocol.label,
+            "protocol": label,
             "seed": protocol.seed,
             "message": "",
             "n_train": 1 - share,
@@ -59,6 +60,14 @@ def _rows(run: Run, scores: Scores) -> Iterator[dict[str, Any]]:
                     **dict(zip(_FIRST, place, strict=False)),
                     **score.values,
                     **shared,
-                    "trial": f"{run.dataset} {cost} {protocol.label} {split}",
-                    "split_key": f"{run.dataset} {cost} {untuned.label} {split}",
+                    "trial": f"{run.dataset} {cost} {label} {split}",
+                    "split_key": f"{run.dataset} {cost} {splitting} {split}",
+                    "row_scores": _row_scores(score),
                 }
+
+
+def _row_scores(score: Score) -> RowScores | None:
+    if "cost" not in score.blocks:
+        return None
+    values = {name: np.array(costs) for name, costs in score.blocks.items()}
+    return RowScores(values, np.arange(len(values["cost"])), "blocks")

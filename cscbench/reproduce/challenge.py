@@ -1,54 +1,66 @@
-"""Run new methods under a study's protocol, and store the study's own scores beside them."""
+"""Run new methods under a study's protocol, and put the study's own scores beside them."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from cscbench.errors import InputError
 from cscbench.experiment.cell import Cell, Outcome
-from cscbench.experiment.experiment import Experiment, MethodChoice
+from cscbench.experiment.experiment import MethodChoice
 from cscbench.experiment.plan import cells_of, plan
-from cscbench.reproduce.running import Reproducer
+from cscbench.reproduce.running import Reproducer, series_of
 from cscbench.reproduce.scores import KEY_LENGTH, ORACLE, Score, Scores
-from cscbench.reproduce.study import MethodKey, Run
-from cscbench.runner.running import run_experiment
+from cscbench.reproduce.study import Run, Study
 from cscbench.runner.watch import Tally
 from cscbench.store.database import open_store
 from cscbench.store.writing import StoreWriter
 
 NOTE = "its scores are the experiment's committed ones, without predictions or times"
+YOURS = "your "  # so that a new method never takes the place of an entry of the same name
 
 
 def challenge(
+    study: Study,
     runs: list[Run],
     scores: Scores,
     methods: tuple[MethodChoice, ...],
     trainer: Reproducer,
     on_progress: Callable[[Tally], None],
-) -> int:
-    """Returns how many of the new methods' cells failed."""
-    n_failed = 0
-    for run in runs:
-        experiment = replace(run.experiment, store=trainer.store, jobs=trainer.jobs)
-        if trainer.repeats and not experiment.protocol.given_folds:
-            experiment = replace(experiment, repeats=min(trainer.repeats, run.repeats))
-        own = replace(experiment, algo=methods, learner=(), param={}, grid={})
-        blocks = plan(own)  # first, so that a misspelt method stores nothing
-        _store_scores(experiment, run, scores)
-        n_failed += run_experiment(own, on_progress, blocks=blocks).statuses["failed"]
-    return n_failed
+) -> tuple[Study, Scores, int]:
+    """The study and the scores of these runs with the new methods in them, and how many of their
+    cells failed. The store gets the old scores too, so that ``compare`` can test against them."""
+    known = {score.key: score for splits in scores.series.values() for score in splits.values()}
+    guests, joined, n_failed = [], Scores(), 0
+    for place, run in enumerate(runs):
+        # A track has one protocol for each data set, and its first run says how to tune.
+        earlier = {(one.track, one.dataset) for one in runs[:place]}
+        if not run.track or (run.track, run.dataset) not in earlier:
+            options = replace(run.experiment, algo=methods, learner=(), param={}, grid={})
+            guest, own = replace(run, experiment=options), Scores()
+            n_failed += trainer.complete(study, guest, own, on_progress, known)
+            guests.append(replace(guest, prefix=YOURS))
+            for (dataset, method), splits in own.series.items():
+                joined.series[dataset, method._replace(algo=YOURS + method.algo)] = splits
+        if not run.unavailable:
+            _store_scores(run, scores, trainer)
+        for method in run.methods:
+            splits = scores.series.get((run.dataset, method), {})
+            wanted = {split: one for split, one in splits.items() if trainer.wants(run, split)}
+            joined.series[run.dataset, method] = wanted
+    return replace(study, runs=(*study.runs, *guests)), joined, n_failed
 
 
-def _store_scores(experiment: Experiment, run: Run, scores: Scores) -> None:
+def _store_scores(run: Run, scores: Scores, trainer: Reproducer) -> None:
+    experiment = replace(run.experiment, store=trainer.store, jobs=trainer.jobs)
     blocks = plan(experiment)
-    finished = list(_outcomes(cells_of(blocks), run, scores))
+    cells = [cell for cell in cells_of(blocks) if trainer.wants(run, cell.trial.split.index)]
+    finished = list(_outcomes(cells, run, scores))
     with open_store(experiment.store, writing=True) as connection:
         StoreWriter(connection, experiment, blocks).save(finished)
 
 
 def _outcomes(cells: list[Cell], run: Run, scores: Scores) -> Iterator[tuple[Cell, Outcome]]:
     for cell in cells:
-        series = run.dataset, MethodKey.of(cell.trial.problem.cost_name, cell.contender)
-        score = scores.series.get(series, {}).get(cell.trial.split.index)
+        score = scores.series.get(series_of(run, cell), {}).get(cell.trial.split.index)
         if score and score.key != cell.key[:KEY_LENGTH]:
             raise InputError(
                 f"the score of {cell.title} is from other data, settings or revisions. Run the "

@@ -13,6 +13,7 @@ from cscbench.analysis.relative import relative
 from cscbench.analysis.verdict import BETTER, LEVEL, WORSE
 from cscbench.errors import InputError
 from cscbench.experiment.contender import NO_LEARNER
+from cscbench.reproduce.boards import boards_of
 from cscbench.reproduce.cells import as_cells
 from cscbench.reproduce.scores import Scores
 from cscbench.reproduce.study import Figure, MethodKey, ResultTable, Study, Tolerance
@@ -36,6 +37,7 @@ class Entries:
 
     def __init__(self, study: Study, scores: Scores) -> None:
         self._study, self.scores = study, scores
+        self.boards = boards_of(study, scores)
         self._cells = as_cells(study, scores)
         self._known: dict[int, pd.DataFrame] = {}
         self._places: dict[Any, Any] = {}

@@ -11,12 +11,14 @@ from cscbench.data.text import read_text
 from cscbench.errors import InputError, listed
 from cscbench.report.text import as_json
 from cscbench.reproduce import pages
+from cscbench.reproduce.boards import boards_of
 from cscbench.reproduce.catalog import shipped_experiments
 from cscbench.reproduce.cells import as_cells
 from cscbench.reproduce.entries import Entries
 from cscbench.reproduce.scores import Scores
 from cscbench.reproduce.study import PAPER, Study, distinct
 from cscbench.reproduce.study_file import read_study
+from cscbench.reproduce.track_figure import time_figure
 from cscbench.writing import write_file
 
 log = logging.getLogger("cscbench")
@@ -49,6 +51,9 @@ class Folder:
                 raise InputError(f"{page} is not a page of results. Give --out another folder.")
         if study.is_quick and self._scores_file(study).exists() and not page.exists():
             raise InputError(f"{self._scores_file(study)} exists. Give --out another folder.")
+        for board in boards_of(study, Scores()):
+            if (figure := self.path / pages.figure_name(board)).exists() and not page.exists():
+                raise InputError(f"{figure} exists. Give --out another folder.")
         self._read_summary()
         strays = [series for series in self.read_scores(study).series if series not in study.run_of]
         if strays and not study.is_quick:
@@ -62,6 +67,9 @@ class Folder:
     def read_scores(self, study: Study) -> Scores:
         return Scores.read(self._scores_file(study))
 
+    def write_scores(self, study: Study, scores: Scores) -> None:
+        write_file(scores.as_csv(study).encode(), self._scores_file(study), "record")
+
     def write(self, study: Study, entries: Entries) -> None:
         """The indexes keep what they say of other studies."""
         stamp = _STAMPS[study.is_quick] + "\n\n"
@@ -70,13 +78,16 @@ class Folder:
         scored = (file.stem for file in self.path.glob("*.csv") if file.with_suffix(".md").exists())
         names = sorted({study.name, *scored})
         texts = {
-            self._scores_file(study): entries.scores.as_csv(study),
             self.path / f"{study.name}.md": stamp + pages.as_page(study, entries),
             self.path / SUMMARY: as_json(verdicts),
             self.path / INDEX: stamp + pages.as_index(verdicts, names, study.is_quick),
         }
+        self.write_scores(study, entries.scores)
         for path, text in texts.items():
             write_file(text.encode(), path, "record")
+        for board in entries.boards:
+            if board.standings:
+                write_file(time_figure(board), self.path / pages.figure_name(board), "record")
 
     def _scores_file(self, study: Study) -> Path:
         return self.path / f"{study.name}.csv"

@@ -15,6 +15,7 @@ from cscbench.errors import InputError, unknown_name
 from cscbench.experiment.experiment import MethodChoice
 from cscbench.extras import shipped
 from cscbench.reproduce import pages, quick
+from cscbench.reproduce.boards import boards_of
 from cscbench.reproduce.challenge import challenge
 from cscbench.reproduce.entries import Entries
 from cscbench.reproduce.folder import Folder
@@ -47,13 +48,18 @@ def run_in_full(
         scores = folder.read_scores(study) if folder else Scores()
         for reason in distinct(run.unavailable for run in study.runs if run.unavailable):
             log.warning("%s: skipping the runs with %s", study.name, reason)
-        for run in study.runs:
-            if (run.dataset in chosen or not chosen) and not run.unavailable:
-                with display.progress() as on_progress:
-                    n_failed += trainer.complete(study, run, scores, on_progress)
-                if folder:
-                    folder.write(study, Entries(study, scores))
-        display.show(pages.as_report(study, Entries(study, scores)) + "\n")
+        try:
+            for run in study.runs:
+                if (run.dataset in chosen or not chosen) and not run.unavailable:
+                    with display.progress() as on_progress:
+                        n_failed += trainer.complete(study, run, scores, on_progress)
+                    if folder:
+                        folder.write_scores(study, scores)
+        finally:  # the page of a run that is cut short shows what there is
+            entries = Entries(study, scores)
+            if folder and folder.has_scores(study):
+                folder.write(study, entries)
+        display.show(pages.as_report(study, entries) + "\n")
     return n_failed == 0
 
 
@@ -62,18 +68,22 @@ def run_against(
     folder: Folder | None,
     trainer: Reproducer,
     data: tuple[str, ...],
-    algo: tuple[str, ...],
+    methods: tuple[MethodChoice, ...],
     display: Display,
 ) -> bool:
     """Train only these methods. The studies' scores are the folder's, or else the shipped ones."""
     chosen, folder = _chosen(data, studies), folder or Folder(shipped("results"))
-    methods, n_failed = tuple(map(MethodChoice, algo)), 0
+    n_failed = 0
     for study in studies:
         if not folder.has_scores(study):
             raise InputError(f"there are no scores of {study.name}. Name their folder with --out.")
-        runs = [r for r in study.runs if (r.dataset in chosen or not chosen) and not r.unavailable]
+        runs = [run for run in study.runs if run.dataset in chosen or not chosen]
         with display.progress() as on_progress:
-            n_failed += challenge(runs, folder.read_scores(study), methods, trainer, on_progress)
+            given = study, runs, folder.read_scores(study), methods
+            joined, scores, own_failed = challenge(*given, trainer, on_progress)
+        n_failed += own_failed
+        if boards := [board for board in boards_of(joined, scores) if board.contests]:
+            display.show(pages.as_rankings(boards) + "\n\n")
     display.show(f"The scores are in {trainer.store}. `cscbench compare --ours NAME` tests them.\n")
     return n_failed == 0
 
@@ -127,10 +137,17 @@ def check_quickly(
 
 
 def _chosen(data: tuple[str, ...], studies: list[Study]) -> list[str]:
-    chosen, known = catalog.expand(data), distinct(n for s in studies for n in s.datasets)
+    """The data sets that these names of data sets, suites and tracks stand for."""
+    runs = [run for study in studies for run in study.runs]
+    known, tracks = (
+        distinct(run.dataset for run in runs),
+        distinct(r.track for r in runs if r.track),
+    )
+    chosen = catalog.expand(name for name in data if name not in tracks)
+    chosen += [run.dataset for run in runs if run.track and run.track in data]
     for name in chosen:
         if name not in known:
-            raise unknown_name("data set", name, known, "--data")
+            raise unknown_name("data set", name, [*known, *tracks], "--data")
     return chosen
 
 

@@ -12,6 +12,7 @@ from cscbench.errors import InputError
 from cscbench.reproduce.entries import Entries
 from cscbench.reproduce.scores import Scores
 from cscbench.reproduce.study import Run, Study, distinct
+from cscbench.reproduce.track_tables import outcome
 from cscbench.reproduce.verdicts import judge
 from cscbench.writing import write_file
 
@@ -24,7 +25,8 @@ def quick_form(study: Study) -> Study:
     if not study.quick_runs:
         raise InputError(f"{study.path} has no 'quick:' runs. Add some, or leave out --quick.")
     runs = (run for run in study.quick_runs if _is_at_hand(run) and not run.unavailable)
-    return replace(study, runs=tuple(runs), is_quick=True)
+    tracks = (replace(track, caveat="", notes=()) for track in study.tracks)  # of the full form
+    return replace(study, runs=tuple(runs), tracks=tuple(tracks), is_quick=True)
 
 
 def skipped(study: Study) -> list[str]:
@@ -74,8 +76,11 @@ def _drifts(study: Study, scores: Scores, reference: Scores) -> Iterator[str]:
 
 
 def _turns(study: Study, scores: Scores, reference: Scores) -> Iterator[str]:
-    judged = (judge(study, Entries(study, one)) for one in (scores, reference))
-    for now, then in zip(*judged, strict=True):
+    ours, theirs = Entries(study, scores), Entries(study, reference)
+    for board, earlier in zip(ours.boards, theirs.boards, strict=True):
+        if outcome(board) != outcome(earlier):
+            yield f"{board.track.title!r} turned from {outcome(earlier)} to {outcome(board)}."
+    for now, then in zip(judge(study, ours), judge(study, theirs), strict=True):
         is_timed = any(rule.table.metric == "time" for rule in now.claim.rules)
         if now.verdict != then.verdict and not is_timed:
             yield f"{now.claim.text!r} turned from {then.verdict} to {now.verdict}."

@@ -1,7 +1,7 @@
 """A study: what one paper's experiment file says. It runs as several ordinary experiments."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
@@ -39,6 +39,8 @@ class Run:
     """An ordinary experiment on one data set."""
 
     experiment: Experiment
+    track: str = ""
+    prefix: str = ""  # before the names of its methods
 
     @cached_property
     def dataset(self) -> str:
@@ -48,6 +50,16 @@ class Run:
     @property
     def repeats(self) -> int:
         return self.experiment.repeats or self.experiment.protocol.default_repeats
+
+    @property
+    def has_given_folds(self) -> bool:
+        """Whether only the data tells the number of splits. Seeds on one test part are counted."""
+        return self.experiment.protocol.given_folds and not self.experiment.protocol.is_reseeded
+
+    @property
+    def splitting(self) -> str:
+        """Its protocol without the tuning. Runs that share it are paired."""
+        return replace(self.experiment.protocol, tune=False, validation_size=None, refit=True).label
 
     @property
     def n_splits(self) -> int:
@@ -67,11 +79,14 @@ class Run:
     @cached_property
     def contenders(self) -> list[tuple[str, Contender]]:
         """Each with the name of its cost."""
-        return [
+        found = [
             (spec.name, contender)
             for spec in map(load_cost, self.experiment.cost)
             for contender in line_up(self.experiment, spec.task, "")
         ]
+        if not self.prefix:
+            return found
+        return [(cost, replace(one, label=self.prefix + one.entry.name)) for cost, one in found]
 
 
 @dataclass(frozen=True)
@@ -141,6 +156,30 @@ class Claim:
 
 
 @dataclass(frozen=True)
+class SetNotes:
+    """What a track says of one of its data sets."""
+
+    unit: str = ""  # of the mean cost multiplied by ``times``
+    times: float = 1.0
+    record: str = ""  # as published
+    unconfirmed: str = ""  # why the record is
+    unranked: str = ""  # why it counts in no ranking
+
+
+@dataclass(frozen=True)
+class Track:
+    """The runs that name it get one ranking."""
+
+    name: str
+    title: str
+    metric: str  # of the table of data sets
+    sets: Mapping[str, SetNotes]
+    parts: Mapping[str, tuple[str, ...]]  # data sets whose mean is shown too
+    caveat: str  # it stands beside the verdict
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Study:
     path: Path
     description: str
@@ -152,6 +191,7 @@ class Study:
     claims: tuple[Claim, ...]
     differences: tuple[str, ...]
     findings: tuple[str, ...]
+    tracks: tuple[Track, ...] = ()
     is_quick: bool = False
 
     @property
@@ -164,7 +204,7 @@ class Study:
 
     @property
     def is_relative(self) -> bool:
-        return any(table.metric in RELATIVE for table in self.tables)
+        return bool(self.tracks) or any(table.metric in RELATIVE for table in self.tables)
 
     @cached_property
     def run_of(self) -> dict[tuple[str, MethodKey], Run]:

@@ -14,11 +14,12 @@ from cscbench.experiment.experiment_file import FORMAT_VERSION, options_in
 from cscbench.experiment.lineup import check_names, check_parameters
 from cscbench.reproduce.claims_file import read_claims, read_share, read_tables, required
 from cscbench.reproduce.study import MethodKey, Run, Study
+from cscbench.reproduce.tracks_file import TRACK_KEYS, read_track
 
 DEFAULT_QUICK_TOLERANCE = 0.02
 
 _KEYS = ["version", "description", "paper", "options", "runs", "quick", "quick-tolerance"]
-_KEYS += ["tables", "claims", "differences", "findings"]
+_KEYS += ["tracks", "tables", "claims", "differences", "findings"]
 _NOT_FOR_FILES = {
     "baselines": "List every method under 'algo:' instead.",
     "jobs": "Use --jobs instead.",
@@ -31,11 +32,19 @@ def read_study(path: Path) -> Study:
     keys = root.mapping(_KEYS)
     if "version" in keys and keys["version"].integer() != FORMAT_VERSION:
         raise keys["version"].error(f"this cscbench reads version {FORMAT_VERSION}. Upgrade it.")
-    options = required(root, "options")
-    shared = _options(options)
-    runs = _runs(shared, keys["runs"].items() if "runs" in keys else [options])
-    quick_runs = _runs(shared, keys["quick"].items() if "quick" in keys else [])
-    tables = read_tables(required(root, "tables"), runs + quick_runs)
+    tracks = keys["tracks"].mapping() if "tracks" in keys else {}
+    if not tracks:
+        required(root, "options")
+        required(root, "tables")
+    shared = _options(keys["options"]) if "options" in keys else {}
+    for node in tracks.values():
+        node.mapping(TRACK_KEYS)
+        required(node, "runs")
+    places = {"": root, **tracks}
+    has_runs = tracks or "runs" in keys
+    runs = _runs(shared, _listed(places, "runs") if has_runs else [("", keys["options"])])
+    quick_runs = _runs(shared, _listed(places, "quick"))
+    tables = read_tables(keys["tables"], runs + quick_runs) if "tables" in keys else {}
     tolerance = keys.get("quick-tolerance")
     return Study(
         path=path,
@@ -48,7 +57,19 @@ def read_study(path: Path) -> Study:
         claims=read_claims(keys["claims"], tables, runs + quick_runs) if "claims" in keys else (),
         differences=keys["differences"].names() if "differences" in keys else (),
         findings=keys["findings"].names() if "findings" in keys else (),
+        tracks=tuple(
+            read_track(
+                name, node, *([r for r in of if r.track == name] for of in (runs, quick_runs))
+            )
+            for name, node in tracks.items()
+        ),
     )
+
+
+def _listed(places: dict[str, Node], key: str) -> list[tuple[str, Node]]:
+    """The items under this key, in the file and in each track, with the track's name."""
+    lists = {track: node.mapping().get(key) for track, node in places.items()}
+    return [(track, item) for track, node in lists.items() if node for item in node.items()]
 
 
 def _options(node: Node) -> dict[str, Any]:
@@ -59,10 +80,10 @@ def _options(node: Node) -> dict[str, Any]:
     return options
 
 
-def _runs(shared: dict[str, Any], nodes: list[Node]) -> tuple[Run, ...]:
+def _runs(shared: dict[str, Any], nodes: list[tuple[str, Node]]) -> tuple[Run, ...]:
     runs = []
     seen: set[tuple[str, MethodKey]] = set()
-    for node in nodes:
+    for track, node in nodes:
         for run in _by_dataset({**shared, **_options(node)}, node):
             for method in run.methods:
                 if (run.dataset, method) in seen:
@@ -71,7 +92,7 @@ def _runs(shared: dict[str, Any], nodes: list[Node]) -> tuple[Run, ...]:
                         f"{method.cost}. Remove one, or give it a 'label:'."
                     )
                 seen.add((run.dataset, method))
-            runs.append(run)
+            runs.append(replace(run, track=track))
     return tuple(runs)
 
 

@@ -80,9 +80,10 @@ def _without_n(pivot: Pivot, name: str, texts: dict[Key, str]) -> list[str]:
 def _score_notes(table: ResultTable) -> list[str]:
     direction = "Higher" if higher_is_better(table.metric) else "Lower"
     notes = [f"{AVERAGES[table.average]}. {direction} is better."]
-    if table.figures and not table.tolerance.amount:
+    is_judged = any(dataset not in table.unjudged for dataset, _ in table.figures)
+    if is_judged and not table.tolerance.amount:
         notes.append("▲ ours is better than the published figure; ▼ ours is worse.")
-    elif table.figures:
+    elif is_judged:
         amount, unit = table.tolerance
         words = {"se": " combined standard errors", "sd": " published standard deviation"}
         within = f"{amount:g}{words.get(unit, unit)}"

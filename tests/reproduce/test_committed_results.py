@@ -38,9 +38,12 @@ def test_the_pages_follow_from_the_scores(reproduce, trained, tmp_path, folder):
     assert reproduce(*FILES[folder], "--no-fit", "--out", "out").exit_code == 0
     assert trained == []
     written = sorted((tmp_path / "out").iterdir())
-    assert len(written) == 2 * len(FILES[folder]) + 2
+    figures = {file.name for file in written if file.suffix == ".svg"}
+    assert figures == {file.name for file in folder.glob("*.svg")}
+    assert len(written) == 2 * len(FILES[folder]) + 2 + len(figures)
     for file in written:
-        assert file.read_text("utf-8") == (folder / file.name).read_text("utf-8"), file.name
+        if file.name not in figures:  # whose bytes follow the version of Matplotlib
+            assert file.read_text("utf-8") == (folder / file.name).read_text("utf-8"), file.name
 
 
 @each_experiment
@@ -75,7 +78,7 @@ def test_the_readme_counts_the_verdicts():
 
 
 def test_compare_gives_the_readmes_gaps():
-    table = cscbench.compare(RESULTS / "aslib.csv", metric="pooled-gap")
+    table = cscbench.compare(RESULTS / "leaderboard.csv", cost="columns", metric="pooled-gap")
     gaps = table.groupby(["learner", "algo"])["mean"].mean()
     readme = (ROOT / "README.md").read_text("utf-8").replace("**", "")
     for learner, twin in (("forest", "plain"), ("svm", "ovo")):

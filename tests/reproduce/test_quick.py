@@ -120,5 +120,6 @@ def test_every_method_has_a_quick_run_on_bundled_data_and_a_reference(name):
     for run in study.quick_runs:
         for method in run.methods:
             assert len(reference.series[run.dataset, method]) == reference.n_splits(run)
-    bundled = [run for run in study.quick_runs if catalog.entries()[run.dataset].bundled]
+    downloaded = [name for name, entry in catalog.entries().items() if not entry.bundled]
+    bundled = [run for run in study.quick_runs if run.dataset not in downloaded]
     assert {m.algo for run in bundled for m in run.methods} == {m.algo for _, m in study.run_of}

@@ -59,6 +59,11 @@ def time_panels(results: Results) -> Iterator[Panel]:
         yield _panel(title, points, [], "Training CPU seconds", percent=False)
 
 
+def wide_time_panel(title: str, points: pd.DataFrame) -> Panel:
+    """As wide as a page, so that some twenty points can have their names."""
+    return _panel(title, points, [], "Training CPU seconds", percent=False, n_columns=2)
+
+
 def against(rows: pd.DataFrame, results: Results, metric: str) -> pd.DataFrame:
     """The rows, with the mean of another metric as ``x``, and its standard error as ``x_se``."""
     others = results.compare(None, metric).rename(columns={"mean": "x", "se": "x_se"})
@@ -81,7 +86,12 @@ def whiskers(axes: Axes, x: Any, y: Any, x_se: Any, y_se: Any) -> None:
 
 
 def _panel(
-    title: str, points: pd.DataFrame, traces: list[pd.DataFrame], x_title: str, percent: bool
+    title: str,
+    points: pd.DataFrame,
+    traces: list[pd.DataFrame],
+    x_title: str,
+    percent: bool,
+    n_columns: int = 1,
 ) -> Panel:
     x, y = points["x"].to_numpy(), points["mean"].to_numpy()
     losses = -y if points.iloc[0].higher_is_better else y
@@ -99,12 +109,15 @@ def _panel(
     key["Pareto front (filled)"] = Line2D([], [], **marker("o", INK) | _FRONT)
     if traces:
         key[f"soft, along {_ALPHA}"] = Line2D([], [], **marker("^", _WARM, False) | _TRACE)
-    texts, listed = _texts(points, traces)
+    texts, listed = _texts(points, traces, _MOST_LETTERS * n_columns**2)
     draw = partial(_draw, points.assign(text=texts), traces, x_title, percent)
-    return Panel(title, draw, scatter_height(texts), COLUMN, key, off_scale, listed)
+    height = scatter_height(texts) * n_columns**0.25
+    return Panel(title, draw, height, COLUMN * n_columns, key, off_scale, listed)
 
 
-def _texts(points: pd.DataFrame, traces: list[pd.DataFrame]) -> tuple[pd.Series, list[str]]:
+def _texts(
+    points: pd.DataFrame, traces: list[pd.DataFrame], letters: int
+) -> tuple[pd.Series, list[str]]:
     """Each point's label. If names would not fit, the labels are numbers, with a list for them."""
     most = points["n"].max()
     names = pd.Series([with_splits(r.method, r.n, most) for r in points.itertuples()], points.index)
@@ -116,7 +129,7 @@ def _texts(points: pd.DataFrame, traces: list[pd.DataFrame]) -> tuple[pd.Series,
         for row in rest:
             is_named = row is rest[-1] or sum(map(len, traces)) <= _MOST_ALPHAS_NAMED
             texts[row.Index] = with_splits(f"{_ALPHA}={row.mix:g}", row.n, most) if is_named else ""
-    if texts.str.len().sum() <= _MOST_LETTERS:
+    if texts.str.len().sum() <= letters:
         return texts, []
     numbers = points["number"].astype(str).where(texts != "", "")
     return numbers, list((numbers + "  " + names)[texts != ""])
