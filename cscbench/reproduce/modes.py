@@ -16,7 +16,7 @@ from cscbench.experiment.experiment import MethodChoice
 from cscbench.extras import shipped
 from cscbench.reproduce import pages, quick
 from cscbench.reproduce.boards import boards_of
-from cscbench.reproduce.challenge import challenge
+from cscbench.reproduce.challenge import YOURS, challenge
 from cscbench.reproduce.entries import Entries
 from cscbench.reproduce.folder import Folder
 from cscbench.reproduce.running import Reproducer
@@ -84,6 +84,8 @@ def run_against(
         n_failed += own_failed
         if boards := [board for board in boards_of(joined, scores) if board.contests]:
             display.show(pages.as_rankings(boards) + "\n\n")
+        if any(name.startswith(YOURS) for board in boards for name in board.lacking):
+            log.warning("To rank a method on just the sets that it finishes, name them in --data.")
     display.show(f"The scores are in {trainer.store}. `cscbench compare --ours NAME` tests them.\n")
     return n_failed == 0
 

@@ -57,7 +57,7 @@ def verdict(board: Board) -> str:
     if not level and (across := [_shown(found, name) for name in found.leaders_across[1:]]):
         told += f" The test across data sets cannot tell it from {series(across, len(across))}."
     if not board.is_whole:
-        return f"Provisional, since some scores are missing. {told}"
+        return f"Provisional, since not all of the track is run. {told}"
     return f"{first} wins. {told}" if found.winner else f"No single winner. {told}"
 
 
