@@ -20,7 +20,7 @@ def time_figure(board: Board) -> bytes:
         mean=table["gap"],
         se=(table["high"] - table["low"]) / 2,
     ).assign(x_se=0.0, n=1, metric="pooled-gap", higher_is_better=False)
-    title = f"{board.track.title}, with 95% intervals. The best constant guess has 1."
+    title = f"{board.track.title}: 95% intervals, and constant has 1"
     return compose([[wide_time_panel(title, points.reset_index(drop=True))]]).as_bytes("svg")
 
 

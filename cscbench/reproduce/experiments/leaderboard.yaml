@@ -64,7 +64,7 @@ tracks:
           - {name: csovo, learner: gbdt}
           - {name: ft, learner: gbdt}
           - {name: regression, learner: gbdt}
-          - {name: costing, learner: gbdt}
+          - {name: costing, learner: gbdt, param: {n_samples: 10}}
           - csboost
           - {name: plain, learner: logistic}
           - {name: ovo, learner: logistic}
@@ -74,7 +74,7 @@ tracks:
         cost: [german-credit, heart]
         repeats: 20
       - {algo: *owner, cost: dmc2019, folds: 5, repeats: 3}
-      - {algo: *owner, cost: [dmc2007, dmc2010], folds: given, repeats: 5}
+      - {algo: *owner, cost: [dmc2007, dmc2010], folds: given, repeats: 3}
       - {algo: *owner, cost: kdd99, folds: given, repeats: 3, train-size: 0.1}
       - algo:
           - constant
@@ -88,15 +88,15 @@ tracks:
         repeats: 5
       - {algo: abod, learner: catboost, cost: [german-credit, heart], repeats: 20}
       - {algo: abod, learner: catboost, cost: dmc2019, folds: 5, repeats: 3}
-      - {algo: abod, learner: catboost, cost: [dmc2007, dmc2010], folds: given, repeats: 5}
+      - {algo: abod, learner: catboost, cost: [dmc2007, dmc2010], folds: given, repeats: 3}
       - {algo: abod, learner: catboost, cost: kdd99, folds: given, repeats: 3, train-size: 0.1}
       - {algo: abod, learner: catboost, cost: coil2000, capacity: {"1": 800}, folds: given,
          repeats: 5}
     # No bundled set has a test part of its own, so a small synthetic file stands for the contests.
     quick:
-      - {algo: *owner, tune: false, param: {n_trees: 16, n_samples: 3},
+      - {algo: *owner, tune: false, param: {n_trees: 16},
          cost: german-credit, test-size: 0.7, repeats: 2}
-      - {algo: *owner, tune: false, param: {n_trees: 16, n_samples: 3}, cost: heart,
+      - {algo: *owner, tune: false, param: {n_trees: 16}, cost: heart,
          data: contest-synthetic.csv, target: class, fold-column: part, repeats: 2}
     sets:
       dmc2019: {unit: gain in EUR, times: -1879}
@@ -127,7 +127,7 @@ tracks:
         copies, which the test takes as independent.
       - &learners >-
         gbdt and catboost stop early, and have no grid. Every entry on logistic has the same search.
-        csboost tunes itself.
+        csboost tunes itself. costing is a vote of ten models, as in its paper.
       - >-
         With two classes, ovo and ova pose the same problem as plain, and ft the same as csovo. Their
         scores there are equal, or differ only by their seeds.
@@ -142,7 +142,7 @@ tracks:
           - {name: abod, learner: gbdt}
           - {name: csovo, learner: gbdt}
           - {name: regression, learner: gbdt}
-          - {name: costing, learner: gbdt}
+          - {name: costing, learner: gbdt, param: {n_samples: 10}}
           - csboost
           - {name: plain, learner: logistic}
           - {name: abod, learner: logistic}
