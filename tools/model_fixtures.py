@@ -68,6 +68,8 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "multiclass-auto.sparse": _SPARSE,
     "multiclass-auto.second": _SOLVERS,
     "multiclass-auto.many-rows": _SOLVERS,
+    "multiclass-auto.pairs": _SOLVERS,
+    "multiclass-auto.many-rows-bagged": _SOLVERS,
     "multilabel-auto.second": {},
     "multiclass-constant.plugin": {"algo": _PLUGIN},
     "multiclass-abod.neighbours": {"learner": "neighbours"},

@@ -64,20 +64,37 @@ class _Boosting(Borrowed):
         X, y = check_array(X, dtype=float, ensure_all_finite="allow-nan"), np.asarray(y)
         weights = None if sample_weight is None else np.asarray(sample_weight, float)
 
-        model = self.unfitted().set_params(early_stopping=False)
-        if settings["max_leaf_nodes"] == AUTO:
-            model.set_params(max_leaf_nodes=int(np.clip(np.sqrt(len(X)) / 5, 4, 31)))
-        if settings["l2_regularization"] == AUTO:
-            model.set_params(l2_regularization=1.0 if weights is None else weights.mean())
+        model = self._sized(len(X), weights).set_params(early_stopping=False)
         model.set_params(max_iter=self._rounds(model, layout, X, y, weights))
 
         columns = self._columns(model, layout, X, weights)
         model.fit(columns.of(X), y, sample_weight=weights)
-        self.trees_ = boosted_trees(boosted_start(model), *columns.splits_of(model))
-        self.n_features_in_ = X.shape[1]
+        self._keep_trees(model, columns.splits_of(model), X.shape[1])
+        return self
+
+    def fit_until_best(self, X: Floats, y: Array, X_held: Floats, y_held: Array) -> int:
+        """Fit once on plain numbers, and keep the rounds that serve the held rows best. Returns
+        their number."""
+        model = self._sized(len(X), None).set_params(early_stopping=True)
+        columns = self._columns(model, Layout(), X, None)
+        model.fit(columns.of(X), y, X_val=columns.of(X_held), y_val=y_held)
+        best = max(1, int(model.validation_score_.argmax()))
+        self._keep_trees(model, (columns.splits_of(model)[0][:best], None), X.shape[1])
+        return best
+
+    def _sized(self, n_rows: int, weights: Floats | None) -> Estimator:
+        model = self.unfitted()
+        if model.max_leaf_nodes == AUTO:
+            model.set_params(max_leaf_nodes=int(np.clip(np.sqrt(n_rows) / 5, 4, 31)))
+        if model.l2_regularization == AUTO:
+            model.set_params(l2_regularization=1.0 if weights is None else weights.mean())
+        return model
+
+    def _keep_trees(self, model: Estimator, splits: tuple[Any, Any], n_features: int) -> None:
+        self.trees_ = boosted_trees(boosted_start(model), *splits)
+        self.n_features_in_ = n_features
         if is_classifier(self):
             self.classes_ = model.classes_
-        return self
 
     def _columns(
         self, model: Estimator, layout: Layout, X: Floats, weights: Floats | None

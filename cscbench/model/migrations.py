@@ -15,8 +15,9 @@ import numpy as np
 from cscbench.arrays import Array, Floats
 from cscbench.data.profiles import Profile, rounded_range
 from cscbench.errors import InputError
-from cscbench.learners.boosting import boosted_trees
-from cscbench.learners.trees import Trees, tree_of
+from cscbench.learners.boosting import BoostingClassifier, BoostingRegressor, boosted_trees
+from cscbench.learners.linear import LeastSquares
+from cscbench.learners.trees import Trees, stump, tree_of
 from cscbench.methods.entry import MethodKind
 from cscbench.methods.registry import ENTRIES
 from cscbench.model import foreign, tags
@@ -25,8 +26,49 @@ from cscbench.model.foreign import Node, Source
 from cscbench.model.model import Model
 from cscbench.model.tags import State
 
+
+def _bagged_learners(state: State) -> State:
+    """Each fold's scores to start from, and its trees, become one fitted learner."""
+    models, width = [], len(state["models"][0][0])
+    for start, trees in state["models"]:
+        learner = BoostingClassifier() if state["exclusive"] else BoostingRegressor()
+        learner.trees_ = _with_start(trees, start)
+        if state["exclusive"]:
+            learner.classes_ = np.arange(width)
+        models.append([learner])
+    return state | {"models": models, "width": width}
+
+
+def _with_start(trees: Trees, start: Floats) -> Trees:
+    added = Trees([stump(start)], trees.width, precision=trees.thresholds.dtype.type)
+    added.roots += len(trees.columns)
+    by_node = "columns", "thresholds", "gap_goes_left", "steps", "counts"
+    for name in ("roots", *by_node, "outputs", "amounts"):
+        setattr(added, name, np.concatenate([getattr(trees, name), getattr(added, name)]))
+    return _checked(added)
+
+
+def _whitener_for_each_class(state: State) -> State:
+    """The classes of a linear discriminant shared one."""
+    whiteners = state["whiteners"]
+    shape = len(state["means"]), *whiteners.shape[1:]
+    kept = {name: value for name, value in state.items() if name != "quadratic"}
+    return kept | {"whiteners": np.broadcast_to(whiteners, shape)}
+
+
+def _ridge_learner(state: State) -> State:
+    learner, slopes = LeastSquares(), state["slopes"]
+    learner.coef_, learner.intercept_ = slopes.T, state["intercepts"]
+    learner.n_features_in_, width = slopes.shape
+    return {"seed": 0, "exclusive": False, "width": width, "models": [learner]}
+
+
 # For a tag and a version, the step from its state to that of the next version.
 UPGRADES: dict[tuple[str, int], Callable[[State], State]] = {
+    ("auto-boosting", 1): _bagged_learners,
+    ("auto-cost-pool", 1): lambda state: state | {"pairs": None, "pair_weight": 0.0},
+    ("auto-discriminant", 1): _whitener_for_each_class,
+    ("auto-ridge", 1): _ridge_learner,
     ("encoder", 1): lambda state: state | {"native": False, "categories": []},
     ("trees", 1): lambda state: state | {"left_levels": np.zeros((0, 0), bool)},
     ("least-squares", 1): lambda state: state | {"standardise": False},

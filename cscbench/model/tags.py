@@ -105,8 +105,9 @@ PARTS = {
         auto_keywords="linear:Keywords",
         auto_landmarks="landmarks:Landmarks",
         auto_nearest="class_shapes:Nearest",
+        auto_pairs="pairs:Pairs",
         auto_ranks="views:Ranks",
-        auto_ridge="linear:Ridge",
+        auto_ridge="linear:Linear",
         auto_scaling="views:Scaling",
         auto_scenarios="label_sets:Scenarios",
         auto_unit_length="views:UnitLength",
@@ -115,6 +116,10 @@ PARTS = {
     ),
 }
 _EXCEPTIONS: dict[str, dict[str, Any]] = {
+    "auto-boosting": {"version": 2},
+    "auto-cost-pool": {"version": 2},
+    "auto-discriminant": {"version": 2},
+    "auto-ridge": {"version": 2},
     "auto-forest": {"unsaved": ("gains",)},
     "criterion": {
         "unsaved": ("formula", "is_score"),
@@ -131,6 +136,7 @@ PARTS |= {tag: replace(PARTS[tag], **changes) for tag, changes in _EXCEPTIONS.it
 _ROWS = {
     "auto-kernel-ridge": "X",
     "auto-nearest": "X",
+    "auto-pairs": "X",
     "auto-ranks": "sorted",
     "expansions": "landmarks",
     "libsvm-classifier": "vectors_",

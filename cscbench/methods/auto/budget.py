@@ -12,8 +12,9 @@ import numpy as np
 from cscbench.arrays import Floats
 from cscbench.methods.auto.folds import INDEPENDENT, Folds
 
-# Classes exclude each other and labels do not. Both are marked by 0 and 1.
-Targets = Literal["classes", "labels", "numbers"]
+# Classes exclude each other and labels do not. Both are marked by 0 and 1. Ranks are those of
+# ordered classes, and costs those of the actions.
+Targets = Literal["classes", "labels", "ranks", "costs"]
 
 MANY_ROWS = 25_000
 MIN_SAMPLED_ROWS = 2000
@@ -68,17 +69,24 @@ def member_seconds(kind: Targets, shape: Shape, folds: Folds) -> dict[str, float
     kernel = 0.05 + pairs * (1e-11 * min(n, 3000) + 4e-8 + 5e-11 * (width + outputs))
     return {
         "rbf": kernel,
-        "laplacian": kernel + 2e-10 * pairs * min(width, 300),
+        # Under costs, the pairs of actions come with it.
+        "laplacian": (kernel + 2e-10 * pairs * min(width, 300)) * (2 if kind == "costs" else 1),
         "third kernel": kernel,
         "landmarks": 0.15 + n * (1.6e-5 + 3e-8 * (width + outputs)),
         "few landmarks": n * (3e-6 + 1e-8 * (width + outputs)),
         "boosting": (3 + folds.in_time_order) * _boosting(kind, shape),
-        "linear": 0.01 + 7e-8 * n * width,
+        "linear": _linear(kind, shape),
         "quadratic": 0.01 + 2e-8 * n * (min(width, 40) * (outputs + 2) + 2 * width),
         "nearest": refits * 1e-8 * n * min(n, 3000 * outputs),
         "keywords": min(outputs, 200) * (0.01 + 1e-6 * n * width * density),
-        "ridge": refits**3 * n * (2e-9 * width * min(n, width) + 8e-7 * outputs),
     }
+
+
+def _linear(kind: Targets, shape: Shape) -> float:
+    n, width, outputs, _ = shape
+    if kind == "classes" and outputs > 2:
+        return 0.1 + 5e-7 * n * width * outputs
+    return 0.03 + n * width * (2e-7 + 2e-10 * min(n, width))
 
 
 def _boosting(kind: Targets, shape: Shape) -> float:

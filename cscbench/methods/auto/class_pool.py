@@ -38,7 +38,7 @@ class ClassPool:
         ranks: list[Floats] = []
         if self.ordered:
             truth = 1.0 * codes[:, None]
-            self.regressors, ranks = recipe.with_share(0.3).fit("numbers", X, truth)
+            self.regressors, ranks = recipe.with_share(0.3).fit("ranks", X, truth)
             self.errors = [max(float(np.std(each - truth[estimated])), 0.1) for each in ranks]
         evidence, codes = self._evidence(estimates, ranks), codes[estimated]
         rows = thinned(codes, MAX_BLENDED_ROWS, np.random.default_rng(recipe.seed))

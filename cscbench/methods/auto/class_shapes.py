@@ -5,10 +5,11 @@ from sklearn.utils.extmath import randomized_svd
 
 from cscbench.arrays import Floats, Ints
 from cscbench.methods.auto.folds import INDEPENDENT, Folds
-from cscbench.methods.auto.member import KeepsRows, Member, blocks, squared_distances
+from cscbench.methods.auto.member import KeepsRows, Member, blocks, squared_distances, tempered
 from cscbench.methods.auto.views import View, class_means
 
 FOLDS, FOLDS_OF_MANY_ROWS, MANY_ROWS = 10, 3, 10_000
+MAX_COMPONENTS = 40
 DEGREES_OF_FREEDOM = 8
 MAX_NEIGHBOURS_PER_CLASS = 3000
 
@@ -16,15 +17,14 @@ MAX_NEIGHBOURS_PER_CLASS = 3000
 class Discriminant(Member):
     """A Student's t density for each class, on the leading principal components.
 
-    The classes share one covariance, or if ``quadratic`` each has its own, drawn towards that one.
+    Each class has its own covariance, drawn towards the one that they share.
     """
 
-    def __init__(self, seed: int, *, quadratic: bool) -> None:
+    def __init__(self, seed: int) -> None:
         self.seed = seed
-        self.quadratic = quadratic
 
     def fit_predict(self, X: Floats, targets: Floats, folds: Folds = INDEPENDENT) -> Floats:
-        width = min(40 if self.quadratic else 250, max(2, len(X) // 4))
+        width = min(MAX_COMPONENTS, max(2, len(X) // 4))
         self.axes = None
         if X.shape[1] > width:
             centred = X - X.mean(axis=0)
@@ -42,8 +42,7 @@ class Discriminant(Member):
         return self._log_densities(self._projected(X))
 
     def evidence(self, estimates: Floats) -> Floats:
-        """Densities are far too sure of themselves, so large gaps count by their logarithm."""
-        return -3 * np.log1p((estimates.max(axis=1, keepdims=True) - estimates) / 3)
+        return tempered(estimates)
 
     def _projected(self, X: Floats) -> Floats:
         return X if self.axes is None else X @ self.axes.T
@@ -52,22 +51,17 @@ class Discriminant(Member):
         width = points.shape[1]
         self.means = class_means(points, y, n_classes)
         residuals = points - self.means[y]
-        covariances = [residuals.T @ residuals / len(points)]
-        if self.quadratic:
-            prior, by_class = width / 2, (residuals[y == k] for k in range(n_classes))
-            covariances = [(r.T @ r + prior * covariances[0]) / (len(r) + prior) for r in by_class]
+        shared = residuals.T @ residuals / len(points)
+        prior, by_class = width / 2, (residuals[y == k] for k in range(n_classes))
+        covariances = [(r.T @ r + prior * shared) / (len(r) + prior) for r in by_class]
         factors = np.linalg.cholesky(np.array(covariances) + 0.005 * np.eye(width))
         self.whiteners = np.linalg.inv(factors).mT.copy()
         volumes = np.log(factors.diagonal(axis1=1, axis2=2)).sum(axis=1)
         self.offsets = np.log(np.bincount(y, minlength=n_classes) + 0.5) - volumes
 
     def _log_densities(self, points: Floats) -> Floats:
-        if self.quadratic:
-            pairs = zip(self.means, self.whiteners, strict=True)
-            squares = np.column_stack([(((points - m) @ w) ** 2).sum(axis=1) for m, w in pairs])
-        else:
-            [whitener] = self.whiteners
-            squares = squared_distances(points @ whitener, self.means @ whitener)
+        pairs = zip(self.means, self.whiteners, strict=True)
+        squares = np.column_stack([(((points - m) @ w) ** 2).sum(axis=1) for m, w in pairs])
         power = (DEGREES_OF_FREEDOM + points.shape[1]) / 2
         return self.offsets - power * np.log1p(squares / DEGREES_OF_FREEDOM)
 

@@ -7,7 +7,8 @@ Three kinds of estimate are averaged, with weights that minimise the out-of-fold
     each regressor's direct estimate of the costs
 
 A few huge costs, such as time-outs, make those noisy. So the regressors also estimate each action's
-rank within its row, and that is mixed in as far as the out-of-fold cost allows.
+rank within its row, and pairs of actions vote on which is cheaper. Both are mixed in as far as the
+out-of-fold cost allows.
 """
 
 from dataclasses import replace
@@ -19,12 +20,14 @@ from scipy.stats import rankdata
 from cscbench.arrays import Floats, Ints
 from cscbench.costs.cheapest import cheapest
 from cscbench.methods.auto.budget import Shape
+from cscbench.methods.auto.kernel_ridge import MAX_EXACT_ROWS, KernelRidge
+from cscbench.methods.auto.pairs import Pairs
 from cscbench.methods.auto.recipe import FOREST_SHARE, Recipe
 from cscbench.methods.auto.views import class_means
 
 MAX_CLASSES_WITH_FORESTS = 10
 MIN_RANKED_ACTIONS = 3  # of two, the rank only says which is cheaper, as if costs did not matter
-RANK_WEIGHTS = (0.6, 0.3, 0.0)
+RANK_WEIGHTS, PAIR_WEIGHTS = (0.6, 0.3, 0.0), (0.3, 0.0)
 MIN_SLOPE = 0.01
 LEVEL = 0.1  # how much the regressors care for what all of a row's actions share
 
@@ -35,23 +38,25 @@ class CostPool:
     def __init__(
         self, X: Floats, y: Ints, costs: Floats, probabilities: Floats, recipe: Recipe
     ) -> None:
-        self.lowest, self.level, self.rank_weight, self.slope = 0.0, LEVEL, 0.0, 1.0
+        self.lowest, self.level, self.rank_weight, self.pair_weight = 0.0, LEVEL, 0.0, 0.0
         self.means = class_means(costs, y, probabilities.shape[1])
         by_class = self._fit_forests(X, y, costs, probabilities, recipe)
         targets = _centred(costs) + LEVEL * costs.mean(axis=1, keepdims=True)
         if costs.shape[1] >= MIN_RANKED_ACTIONS:
             ranks = _centred(rankdata(costs, axis=1))
             targets = np.hstack([targets, ranks * _centred(costs).std() / ranks.std()])
-        self.regressors, direct = recipe.with_share(1 - FOREST_SHARE).fit("numbers", X, targets)
+        self.regressors, direct = recipe.with_share(1 - FOREST_SHARE).fit("costs", X, targets)
         truth = costs[recipe.folds.estimated]
         estimates = self._estimates(probabilities, by_class, direct)
         self.weights = _shares(estimates, truth)
+        mixed = np.tensordot(self.weights, estimates, axes=1)
         if costs.shape[1] >= MIN_RANKED_ACTIONS:
-            pooled, ranks = np.tensordot(self.weights, estimates, axes=1), self._ranks(direct)
-            self.rank_weight = _rank_weight(pooled, ranks, truth)
-            mixed = _centred(pooled + self.rank_weight * ranks)
-            # The least-squares slope brings the mix back to the costs' own scale.
-            self.slope = max((mixed * truth).sum() / max((mixed**2).sum(), 1e-12), MIN_SLOPE)
+            ranks = self._ranks(direct)
+            self.rank_weight = _weight_of(ranks, RANK_WEIGHTS, mixed, truth)
+            mixed = mixed + self.rank_weight * ranks
+        mixed = _centred(self._fit_pairs(X, costs, mixed, recipe))
+        # The least-squares slope brings the mix back to the costs' own scale.
+        self.slope = max((mixed * truth).sum() / max((mixed**2).sum(), 1e-12), MIN_SLOPE)
 
     def predict(self, X: Floats, probabilities: Floats) -> Floats:
         pairs = zip(self.classes, self.forests, strict=True)
@@ -60,11 +65,27 @@ class CostPool:
         ]
         direct = [member.predict(X) for member in self.regressors]
         costs = np.tensordot(self.weights, self._estimates(probabilities, by_class, direct), axes=1)
-        if self.rank_weight:
-            mixed = _centred(costs + self.rank_weight * self._ranks(direct))
-            costs = costs.mean(axis=1, keepdims=True) + self.slope * mixed
+        if self.rank_weight or self.pairs:
+            mixed = costs + self.rank_weight * self._ranks(direct) if self.rank_weight else costs
+            if self.pairs:
+                extra = self.pairs.extra_costs(self.pairs.predict(X), mixed)
+                mixed = mixed + self.pair_weight * extra
+            costs = costs.mean(axis=1, keepdims=True) + self.slope * _centred(mixed)
         # A regressor can undershoot zero. Raising the whole row leaves the decision as it is.
         return costs - np.minimum(costs.min(axis=1, keepdims=True) - self.lowest, 0)
+
+    def _fit_pairs(self, X: Floats, costs: Floats, mixed: Floats, recipe: Recipe) -> Floats:
+        """Returns the out-of-fold estimates ``mixed``, with what the pairs add to them."""
+        self.pairs: Pairs | None = None
+        views = [one.view for one in self.regressors if isinstance(one, KernelRidge)]
+        if not views or len(X) > MAX_EXACT_ROWS:
+            return mixed
+        pairs, estimated = Pairs(views[0], recipe.seed), recipe.folds.estimated
+        extra = pairs.extra_costs(pairs.fit_predict(X, costs, recipe.folds)[estimated], mixed)
+        self.pair_weight = _weight_of(extra, PAIR_WEIGHTS, mixed, costs[estimated])
+        if self.pair_weight:
+            self.pairs = pairs
+        return mixed + self.pair_weight * extra
 
     def _fit_forests(
         self, X: Floats, y: Ints, costs: Floats, probabilities: Floats, recipe: Recipe
@@ -74,7 +95,7 @@ class CostPool:
         self.classes = seen if len(seen) <= MAX_CLASSES_WITH_FORESTS else seen[:0]
         recipe = replace(recipe, n_trees=max(1, recipe.n_trees // 4)).with_share(1 / len(seen))
         shape = Shape.of(X, costs.shape[1])
-        self.forests = [replace(recipe.forest("numbers", shape), leaf=3) for _ in self.classes]
+        self.forests = [replace(recipe.forest("costs", shape), leaf=3) for _ in self.classes]
         return [
             probabilities[:, [label]]
             * forest.fit_predict(X, costs, recipe.folds, y == label)[recipe.folds.estimated]
@@ -94,12 +115,12 @@ class CostPool:
         return np.average(ranks, axis=0, weights=self.weights[-len(direct) :] + 1e-9)
 
 
-def _rank_weight(pooled: Floats, ranks: Floats, costs: Floats) -> float:
+def _weight_of(extra: Floats, weights: tuple[float, ...], pooled: Floats, costs: Floats) -> float:
     """The largest whose decisions cost no more than the best one's, within a standard error."""
     rows = np.arange(len(costs))
-    paid = np.array([costs[rows, cheapest(pooled + weight * ranks)] for weight in RANK_WEIGHTS])
-    extra = paid - paid[paid.mean(axis=1).argmin()]
-    return RANK_WEIGHTS[(extra.mean(axis=1) <= extra.std(axis=1) / len(costs) ** 0.5).argmax()]
+    paid = np.array([costs[rows, cheapest(pooled + weight * extra)] for weight in weights])
+    more = paid - paid[paid.mean(axis=1).argmin()]
+    return weights[(more.mean(axis=1) <= more.std(axis=1) / len(costs) ** 0.5).argmax()]
 
 
 def _centred(values: Floats) -> Floats:

@@ -11,6 +11,7 @@ ENTRIES: tuple[MethodEntry, ...] = (
         costs=("class-dependent", "per-example"),
         learner=None,
         cost_blind=True,
+        revision=2,
     ),
     MethodEntry(
         "blind-auto",
@@ -30,7 +31,7 @@ ENTRIES: tuple[MethodEntry, ...] = (
         learner=None,
         twin="blind-auto",
         calibrated=True,
-        revision=2,
+        revision=3,
     ),
     MethodEntry(
         "auto",

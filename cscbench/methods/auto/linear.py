@@ -1,49 +1,92 @@
 """The pool's linear members."""
 
 import warnings
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import LinAlgWarning
 from sklearn.exceptions import ConvergenceWarning
 
-from cscbench.arrays import Features, Floats
-from cscbench.methods.auto.folds import INDEPENDENT, Folds
-from cscbench.methods.auto.member import REFITS, LeavesOneOut, Member
+from cscbench.arrays import Estimator, Features, Floats
+from cscbench.learners.linear import LeastSquares, Logistic
+from cscbench.methods.auto.folds import INDEPENDENT, Folds, Parts
+from cscbench.methods.auto.member import Member, tempered
 
-FOLDS = 5
+FOLDS, KEYWORD_FOLDS = 3, 5
 MAX_KEYWORD_TARGETS = 200  # the commonest
+C_VALUES = (0.03, 1.0, 30.0, 1000.0)
+MIN_GAIN = 0.001  # a share of the loss
+_ABSENT = -30.0  # the log probability of a class that a fold never saw
 
 
-class Ridge(LeavesOneOut):
-    """Ridge regression, with the penalty of least out-of-fold error."""
+@dataclass(eq=False)
+class Linear(Member):
+    """Logistic regression if the targets are ``exclusive``, or else ridge regression.
 
-    def __init__(self, seed: int) -> None:
-        self.seed = seed
+    C rises for as long as the out-of-fold loss falls. New rows get the mean of the folds' models
+    or, in time order, a model of all rows.
+    """
 
-    def _tune(self, X: Floats, targets: Floats, folds: Folds) -> None:
-        from sklearn.linear_model import RidgeCV
+    seed: int
+    exclusive: bool
 
-        self.penalties = np.logspace(-1, 4, 11)
-        if folds.are_related:
-            parts = folds.parts(targets.argmax(axis=1), REFITS, np.random.default_rng(self.seed))
-            search = RidgeCV(self.penalties, scoring="neg_mean_squared_error", cv=parts)
-            self.penalties = np.array([search.fit(X, targets).alpha_])
-
-    def _fit(self, X: Floats, targets: Floats) -> Floats:
-        from sklearn.linear_model import RidgeCV
-
-        penalties = self.penalties
-        if len(X) == 1:
-            self.slopes, self.intercepts = np.zeros((X.shape[1], targets.shape[1])), targets[0]
-            return targets.copy()
-        # With a scorer, it keeps the leave-one-out estimates in place of their errors.
-        model = RidgeCV(penalties, scoring="neg_mean_squared_error", store_cv_results=True)
-        model.fit(X, targets)
-        self.slopes, self.intercepts = model.coef_.reshape(-1, X.shape[1]).T, model.intercept_
-        return model.cv_results_[..., penalties.searchsorted(model.alpha_)].reshape(targets.shape)
+    def fit_predict(self, X: Floats, targets: Floats, folds: Folds = INDEPENDENT) -> Floats:
+        self.width = targets.shape[1]
+        parts = folds.parts(targets.argmax(axis=1), FOLDS, np.random.default_rng(self.seed))
+        best = self._trial(C_VALUES[0], X, targets, parts)
+        for C in C_VALUES[1:]:
+            trial = self._trial(C, X, targets, parts)
+            if trial.loss >= (1 - MIN_GAIN) * best.loss:
+                break
+            best = trial
+        self.models = [self._fitted(best.C, X, targets)] if folds.in_time_order else best.models
+        return best.estimates
 
     def predict(self, X: Floats) -> Floats:
-        return X @ self.slopes + self.intercepts
+        return np.asarray(sum(self._estimates(one, X) for one in self.models)) / len(self.models)
+
+    def evidence(self, estimates: Floats) -> Floats:
+        return tempered(estimates)
+
+    def _trial(self, C: float, X: Floats, targets: Floats, parts: list[Parts]) -> "_Trial":
+        estimates, models, loss = np.zeros(targets.shape), [], 0.0
+        for fit, held in parts:
+            models.append(model := self._fitted(C, X[fit], targets[fit]))
+            estimates[held] = own = self._estimates(model, X[held])
+            if self.exclusive:
+                loss -= (own * targets[held])[own > _ABSENT].sum()
+            else:
+                loss += ((own - targets[held]) ** 2).sum()
+        return _Trial(C, loss, models, estimates)
+
+    def _fitted(self, C: float, X: Floats, targets: Floats) -> Estimator | None:
+        """None for rows of one class."""
+        if not self.exclusive:
+            return LeastSquares(C).fit(X, targets)
+        if not np.ptp(y := targets.argmax(axis=1)):
+            return None
+        with warnings.catch_warnings():
+            for kind in (ConvergenceWarning, LinAlgWarning):  # a poor fit only gets a low weight
+                warnings.simplefilter("ignore", kind)
+            return Logistic(C).fit(X, y)
+
+    def _estimates(self, model: Estimator | None, X: Floats) -> Floats:
+        if model is None:
+            return np.zeros((len(X), self.width))
+        if not self.exclusive:
+            return model.predict(X).reshape(len(X), self.width)
+        estimates = np.full((len(X), self.width), _ABSENT)
+        estimates[:, model.classes_] = np.log(model.predict_proba(X) + 1e-12)
+        return estimates
+
+
+class _Trial(NamedTuple):
+    C: float
+    loss: float
+    models: list[Estimator | None]
+    estimates: Floats
 
 
 class Keywords(Member):
@@ -61,7 +104,7 @@ class Keywords(Member):
         rows = sparse.csr_array(X / units)
         margins, planes = np.zeros(targets.shape), []
         for fit, held in folds.parts(
-            targets.argmax(axis=1), FOLDS, np.random.default_rng(self.seed)
+            targets.argmax(axis=1), KEYWORD_FOLDS, np.random.default_rng(self.seed)
         ):
             planes.append(plane := self._planes(rows[fit], targets[fit]))
             margins[held] = rows[held] @ plane[:-1] + plane[-1]

@@ -72,6 +72,11 @@ class KeepsRows(LeavesOneOut):
         return {name: value for name, value in vars(self).items() if name != "points"}
 
 
+def tempered(log_scores: Floats) -> Floats:
+    """A model that is far too sure of itself does less harm if large gaps count by their log."""
+    return -3 * np.log1p((log_scores.max(axis=1, keepdims=True) - log_scores) / 3)
+
+
 def softplus(values: Floats) -> Floats:
     """log(1 + exp(x)), several times faster than by ``np.logaddexp``."""
     return np.maximum(values, 0) + np.log1p(np.exp(-np.minimum(np.abs(values), 100)))

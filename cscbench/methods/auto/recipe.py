@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from math import ceil, inf
 from typing import NamedTuple, Self
 
+import numpy as np
+
 from cscbench.arrays import Floats
 from cscbench.methods.auto.boosting import Boosting
 from cscbench.methods.auto.budget import (
@@ -20,22 +22,23 @@ from cscbench.methods.auto.folds import INDEPENDENT, Folds
 from cscbench.methods.auto.forest import FOLDS, Forest
 from cscbench.methods.auto.kernel_ridge import KernelRidge
 from cscbench.methods.auto.landmarks import Landmarks
-from cscbench.methods.auto.linear import Keywords, Ridge
+from cscbench.methods.auto.linear import Keywords, Linear
 from cscbench.methods.auto.member import Member
 from cscbench.methods.auto.views import Ranks, UnitLength, View, Weighted, Whitened
 from cscbench.steps import counted
 
 FOREST_SHARE = 0.2  # of a budget, at most
-MIN_BOOSTED_ROWS = 1000
+MIN_BOOSTED_ROWS, ROWS_PER_LEAF = 1000, 800
 MOSTLY_ZEROS = 0.3  # the share of cells that may differ from their column's median
 MAX_WHITENED_COLUMNS = 100
 
 _KERNELS = ["rbf", "laplacian"]
 _LANDMARKS = {"landmarks": 512, "few landmarks": 128}
 _SUITED: dict[Targets, list[str]] = {
-    "classes": [*_KERNELS, "third kernel", "linear", "quadratic", "nearest", "keywords"],
+    "classes": [*_KERNELS, "third kernel", "quadratic", "nearest", "keywords"],
     "labels": [*_KERNELS, "third kernel", "keywords"],
-    "numbers": [*_KERNELS, "ridge"],
+    "ranks": _KERNELS,
+    "costs": ["laplacian"],
 }
 
 
@@ -78,8 +81,8 @@ class Recipe:
         left = self.budget - pooling_seconds(shape)
         left -= self.forest(kind, shape).n_trees * tree_seconds(shape, self.folds)
         for name in self._candidates(kind, shape, seconds):
-            # Landmarks only stand in for the exact kernel.
-            is_spare = name in _LANDMARKS and chosen.keys() & {"rbf", *_LANDMARKS}
+            # Landmarks only stand in for the first exact kernel.
+            is_spare = name in _LANDMARKS and chosen.keys() & {_SUITED[kind][0], *_LANDMARKS}
             if seconds[name] <= left and not is_spare:
                 chosen[name] = seconds[name]
                 left -= seconds[name]
@@ -88,12 +91,17 @@ class Recipe:
     def _candidates(self, kind: Targets, shape: Shape, seconds: dict[str, float]) -> list[str]:
         """The most useful first."""
         names = [n for n in _SUITED[kind] if n != "keywords" or shape.density <= MOSTLY_ZEROS]
+        linear = [] if kind == "labels" else ["linear"]
         if shape.rows > MANY_ROWS:
-            return ["boosting", *_LANDMARKS, *sorted(names, key=seconds.__getitem__)]
+            return ["boosting", *linear, *_LANDMARKS, *sorted(names, key=seconds.__getitem__)]
+        # A linear model of many classes and columns could outlast all the kernels.
+        others = sum(seconds[name] for name in names)
+        if seconds["linear"] <= others:
+            names += linear
         # On fewer rows boosting adds little, so it may at most double the time.
-        is_quick = seconds["boosting"] <= sum(seconds[name] for name in names)
-        is_boosted = kind == "classes" and shape.rows >= MIN_BOOSTED_ROWS and is_quick
-        return [*names, *["boosting"] * is_boosted, *_LANDMARKS]
+        if kind == "classes" and shape.rows >= MIN_BOOSTED_ROWS and seconds["boosting"] <= others:
+            names.append("boosting")
+        return [*names, *_LANDMARKS]
 
     def _member(
         self, name: str, kind: Targets, X: Floats, targets: Floats, forest: Forest
@@ -106,16 +114,17 @@ class Recipe:
                 return KernelRidge(Ranks(X, forest.relevance()), "cityblock", seed)
             case "third kernel":
                 return KernelRidge(_third_view(kind, X, targets), "sqeuclidean", seed)
-            case "linear" | "quadratic":
-                return Discriminant(seed, quadratic=name == "quadratic")
+            case "linear":
+                return Linear(seed, kind == "classes")
+            case "quadratic":
+                return Discriminant(seed)
             case "nearest":
                 return Nearest(weighted, seed)
             case "keywords":
                 return Keywords(seed)
-            case "ridge":
-                return Ridge(seed)
             case "boosting":
-                return Boosting(seed, kind == "classes", 31 if len(X) > MANY_ROWS else 16)
+                leaves = int(np.clip(len(X) // ROWS_PER_LEAF, 4, 31))
+                return Boosting(seed, kind == "classes", leaves)
         return Landmarks(weighted, _LANDMARKS[name], seed)
 
 

@@ -6,7 +6,7 @@ from scipy import sparse, stats
 from scipy.special import expit, softmax
 from sklearn import kernel_ridge as peer
 from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.linear_model import Ridge as PeerRidge
+from sklearn.linear_model import Ridge
 
 from cscbench.methods.auto import kernel_ridge, views
 from cscbench.methods.auto.blend import Blend
@@ -17,7 +17,8 @@ from cscbench.methods.auto.folds import Folds
 from cscbench.methods.auto.forest import Forest
 from cscbench.methods.auto.kernel_ridge import KernelRidge
 from cscbench.methods.auto.landmarks import Landmarks
-from cscbench.methods.auto.linear import Keywords, Ridge
+from cscbench.methods.auto.linear import C_VALUES, Keywords, Linear
+from cscbench.methods.auto.pairs import RIDGE, Pairs, weighted_sample
 from cscbench.methods.auto.recipe import Recipe
 from tests.support import blobs
 
@@ -64,12 +65,67 @@ def test_regions_bound_the_kernel_and_stay_close_to_one_model(monkeypatch, seen)
     assert [len(rows) for rows in model.rows] == [seen] * 4
 
 
-def test_ridge_gives_the_estimates_of_refits():
-    X, marks = marked_blobs(per_class=6)
-    ours = Ridge(0)
-    estimates = ours.fit_predict(X + 5, marks + 3)
-    refits = (left_out(PeerRidge(alpha), X + 5, marks + 3) for alpha in np.logspace(-1, 4, 11))
-    assert estimates == pytest.approx(min(refits, key=lambda e: ((e - marks - 3) ** 2).sum()))
+def test_ridge_is_the_mean_of_scikit_learns_fits_on_the_folds():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(200, 3))
+    targets = X @ [[1.0], [2], [0]] + rng.normal(size=(200, 1))
+    estimates = (ours := Linear(0, False)).fit_predict(X, targets)
+    fits = []
+    for fit, held in Folds().parts(np.zeros(200, int), 3, np.random.default_rng(0)):
+        scaled = (X - X[fit].mean(axis=0)) / X[fit].std(axis=0)
+        fits.append(Ridge(1 / ours.models[0].C).fit(scaled[fit], targets[fit, 0]).predict(scaled))
+        assert estimates[held, 0] == pytest.approx(fits[-1][held])
+    assert ours.predict(X)[:, 0] == pytest.approx(np.mean(fits, axis=0))
+
+
+@pytest.mark.parametrize(("noise", "C"), [(0, C_VALUES[-1]), (100, C_VALUES[0])])
+def test_logistic_regression_is_as_free_as_the_data_allows(noise, C):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(1000, 4))
+    y = 1 * (X.sum(axis=1) + noise * rng.normal(size=1000) > 0)
+    (model := Linear(0, True)).fit_predict(X, np.eye(2)[y])
+    assert {one.C for one in model.models} == {C}
+
+
+def test_in_time_order_logistic_regression_meets_a_late_class_only_in_its_last_fit():
+    X, y = blobs(spread=0.3)
+    times = np.where(y == 2, len(y), np.arange(len(y)))
+    estimates = (model := Linear(0, True)).fit_predict(X, np.eye(3)[y], Folds.of(None, times))
+    assert not (estimates[y == 2].argmax(axis=1) == 2).any()
+    assert np.array_equal(model.predict(X).argmax(axis=1), y)
+
+
+def test_pairs_vote_as_weighted_kernel_ridge_does_without_each_row():
+    rng = np.random.default_rng(0)
+    X, costs = rng.normal(size=(30, 2)), rng.exponential(size=(30, 2))
+    votes = (ours := Pairs(AS_GIVEN, 0)).fit_predict(X, costs)
+    gaps = costs[:, ours.actions[0]] - costs[:, ours.actions[1]]
+    weights = np.abs(gaps) * np.abs(gaps).sum() / (gaps @ gaps)
+    kernel = 1 + np.exp(-ours.decay * np.abs(X[:, None] - X).sum(axis=2))
+
+    def refit(rows):
+        model = peer.KernelRidge(alpha=RIDGE, kernel="precomputed")
+        model.fit(kernel[np.ix_(rows, rows)], np.sign(gaps[rows]), weights[rows])
+        return model.predict(kernel[:, rows])
+
+    everyone = np.arange(30)
+    assert votes[:, 0] == pytest.approx([refit(np.delete(everyone, n))[n] for n in everyone])
+    assert ours.predict(X)[:, 0] == pytest.approx(refit(everyone))
+
+
+def test_pairs_favour_the_action_that_is_cheaper_on_average_and_not_most_often():
+    X, is_bad = np.zeros((200, 2)), np.arange(200) % 10 == 0
+    costs = np.c_[100 * is_bad, np.ones(200), np.full(200, 500)]
+    (pairs := Pairs(AS_GIVEN, 0)).fit_predict(X, costs)
+    assert pairs.extra_costs(pairs.predict(X[:1]), np.zeros((1, 3))).argmin() == 1
+
+
+def test_a_weighted_sample_keeps_each_rows_weight_on_average():
+    sizes, rng, totals = np.array([0.0, 1, 1, 2, 4, 20]), np.random.default_rng(0), np.zeros(6)
+    for _ in range(4000):
+        rows, weights = weighted_sample(sizes, 3, rng)
+        totals[rows] += weights / 4000
+    assert totals == pytest.approx(sizes * sizes.sum() / (sizes @ sizes), rel=0.1)
 
 
 def test_nearest_skips_the_row_itself():
@@ -79,12 +135,11 @@ def test_nearest_skips_the_row_itself():
     assert distances == pytest.approx(np.array([[5, 3], [5, 3], [3, 1], [3, 1]]))
 
 
-@pytest.mark.parametrize("quadratic", [False, True])
-def test_the_discriminants_are_scipys_t_densities(quadratic):
+def test_the_discriminant_has_scipys_t_densities():
     X, marks = marked_blobs()
-    model = Discriminant(0, quadratic=quadratic)
+    model = Discriminant(0)
     model.fit_predict(X, marks)
-    shapes = np.broadcast_to(np.linalg.inv(model.whiteners @ model.whiteners.mT), (3, 2, 2))
+    shapes = np.linalg.inv(model.whiteners @ model.whiteners.mT)
     densities = [
         stats.multivariate_t(X[marks[:, k] == 1].mean(axis=0), shape, DEGREES_OF_FREEDOM).logpdf(X)
         for k, shape in enumerate(shapes)
@@ -101,7 +156,7 @@ def test_keywords_find_the_one_telling_column():
 
 @pytest.mark.parametrize("density", [1.0, 0.05])
 def test_no_member_sees_the_label_that_it_estimates(density):
-    """The labels are noise, which every member but the discriminants could overfit."""
+    """The labels are noise, which every member but the discriminant could overfit."""
     rng = np.random.default_rng(0)
     X = rng.normal(size=(300, 60)) * (rng.random((300, 60)) < density)
     y = np.arange(300) % 2
@@ -117,7 +172,7 @@ def every_member():
         *(Forest(8, 0, exclusive) for exclusive in (True, False)),
         *(Boosting(0, exclusive, 16) for exclusive in (True, False)),
         *(KernelRidge(view, "sqeuclidean", 0), Landmarks(view, 128, 0), Nearest(view, 0)),
-        *(Discriminant(0, quadratic=True), Keywords(0), Ridge(0)),
+        *(Discriminant(0), Keywords(0), Linear(0, False)),
     ]
 
 
@@ -193,10 +248,11 @@ def test_landmarks_learn_a_smooth_function():
 @pytest.mark.parametrize(
     ("shape", "has", "lacks"),
     [
-        (Shape(300, 10, 3), {"rbf", "nearest"}, {"boosting", "landmarks"}),
+        (Shape(300, 10, 3), {"rbf", "nearest", "linear"}, {"boosting", "landmarks"}),
+        (Shape(400, 1000, 20), {"rbf"}, {"linear"}),
         (Shape(8000, 40, 2), {"rbf", "boosting"}, {"landmarks"}),
         (Shape(20_000, 16, 26), {"rbf"}, {"boosting"}),
-        (Shape(10**6, 30, 5), {"boosting", "landmarks"}, {"laplacian", "few landmarks"}),
+        (Shape(10**6, 30, 5), {"boosting", "linear", "landmarks"}, {"laplacian", "few landmarks"}),
     ],
 )
 def test_the_members_follow_the_size(shape, has, lacks):

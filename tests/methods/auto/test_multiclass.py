@@ -6,9 +6,11 @@ import pytest
 from scipy import sparse
 from scipy.special import softmax
 from sklearn import config_context
+from sklearn.linear_model import RidgeCV
 from sklearn.model_selection import GroupKFold, cross_validate
 
 from cscbench import Auto, KernelSVC, MultilabelAuto, run
+from cscbench.learners.linear import Logistic
 from cscbench.methods.auto.recipe import Recipe
 from tests.support import blobs, cli, cli_csv, paid
 
@@ -77,6 +79,23 @@ def test_per_example_costs_are_estimated_in_the_users_unit():
     assert np.abs(model.predict_costs(X_new) - expected).mean() < 0.2
     assert np.array_equal(model.predict_costs(X_new).argmin(axis=1), model.predict(X_new))
     assert set(model.set_params(cost_matrix=[[0, 1], [0, 1]]).predict(X_new)) == {0}
+
+
+def test_it_is_close_to_a_linear_model_where_that_is_the_truth():
+    rng = np.random.default_rng(0)
+    X, slopes = rng.normal(size=(2500, 12)), rng.normal(size=(12, 3))
+    expected = X @ slopes + 50
+    costs = expected[:500] + rng.normal(0, 2, (500, 3))
+    ours = auto().fit(X[:500], costs=costs).predict(X[500:])
+    theirs = RidgeCV().fit(X[:500], costs).predict(X[500:]).argmin(axis=1)
+    regrets = expected[500:] - expected[500:].min(axis=1, keepdims=True)
+    behind = paid(regrets, ours).mean() - paid(regrets, theirs).mean()
+    assert behind < 0.01 * regrets.mean(axis=0).min()  # of what the best constant loses
+
+    y = 1 * (X @ slopes[:, 0] > 0)
+    models = auto(), Logistic(C=1000)
+    ours, theirs = ((m.fit(X[:500], y[:500]).predict(X[500:]) != y[500:]).mean() for m in models)
+    assert ours < theirs + 0.01
 
 
 def test_ranks_do_not_hide_a_rare_huge_loss():
