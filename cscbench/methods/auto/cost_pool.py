@@ -12,6 +12,7 @@ out-of-fold cost allows.
 """
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 from scipy.optimize import nnls
@@ -21,6 +22,7 @@ from cscbench.arrays import Floats, Ints
 from cscbench.costs.cheapest import cheapest
 from cscbench.methods.auto.budget import Shape
 from cscbench.methods.auto.kernel_ridge import MAX_EXACT_ROWS, KernelRidge
+from cscbench.methods.auto.linear import Linear
 from cscbench.methods.auto.pairs import Pairs
 from cscbench.methods.auto.recipe import FOREST_SHARE, Recipe
 from cscbench.methods.auto.views import class_means
@@ -28,6 +30,7 @@ from cscbench.methods.auto.views import class_means
 MAX_CLASSES_WITH_FORESTS = 10
 MIN_RANKED_ACTIONS = 3  # of two, the rank only says which is cheaper, as if costs did not matter
 RANK_WEIGHTS, PAIR_WEIGHTS = (0.6, 0.3, 0.0), (0.3, 0.0)
+MIN_LINEAR_SHARE = 0.5
 MIN_SLOPE = 0.01
 LEVEL = 0.1  # how much the regressors care for what all of a row's actions share
 
@@ -47,8 +50,14 @@ class CostPool:
             targets = np.hstack([targets, ranks * _centred(costs).std() / ranks.std()])
         self.regressors, direct = recipe.with_share(1 - FOREST_SHARE).fit("costs", X, targets)
         truth = costs[recipe.folds.estimated]
-        estimates = self._estimates(probabilities, by_class, direct)
-        self.weights = _shares(estimates, truth)
+        self.weights = _shares(estimates := self._estimates(probabilities, by_class, direct), truth)
+        # Unless the costs are mostly linear, that model's far-off estimates do more harm than good.
+        own = zip(self.regressors, self.weights[-len(direct) :], strict=True)
+        kept = [not isinstance(one, Linear) or weight > MIN_LINEAR_SHARE for one, weight in own]
+        if not all(kept):
+            self.regressors, direct = [*compress(self.regressors, kept)], [*compress(direct, kept)]
+            estimates = self._estimates(probabilities, by_class, direct)
+            self.weights = _shares(estimates, truth)
         mixed = np.tensordot(self.weights, estimates, axes=1)
         if costs.shape[1] >= MIN_RANKED_ACTIONS:
             ranks = self._ranks(direct)

@@ -116,6 +116,7 @@ def test_ranks_steady_the_choice_among_solvers_that_time_out():
     (X, costs), (X_new, new_costs) = solvers(200, 0), solvers(3000, 1)
     model = auto().fit(X, costs=costs)
     with_ranks = paid(new_costs, model.predict(X_new)).mean()
+    assert "Linear" not in [type(one).__name__ for one in model.cost_pool_.regressors]
     model.cost_pool_.rank_weight = 0
     assert with_ranks < paid(new_costs, model.predict(X_new)).mean()
 
