@@ -48,14 +48,6 @@ def _with_start(trees: Trees, start: Floats) -> Trees:
     return _checked(added)
 
 
-def _whitener_for_each_class(state: State) -> State:
-    """The classes of a linear discriminant shared one."""
-    whiteners = state["whiteners"]
-    shape = len(state["means"]), *whiteners.shape[1:]
-    kept = {name: value for name, value in state.items() if name != "quadratic"}
-    return kept | {"whiteners": np.broadcast_to(whiteners, shape)}
-
-
 def _ridge_learner(state: State) -> State:
     learner, slopes = LeastSquares(), state["slopes"]
     learner.coef_, learner.intercept_ = slopes.T, state["intercepts"]
@@ -67,7 +59,6 @@ def _ridge_learner(state: State) -> State:
 UPGRADES: dict[tuple[str, int], Callable[[State], State]] = {
     ("auto-boosting", 1): _bagged_learners,
     ("auto-cost-pool", 1): lambda state: state | {"pairs": None, "pair_weight": 0.0},
-    ("auto-discriminant", 1): _whitener_for_each_class,
     ("auto-ridge", 1): _ridge_learner,
     ("encoder", 1): lambda state: state | {"native": False, "categories": []},
     ("trees", 1): lambda state: state | {"left_levels": np.zeros((0, 0), bool)},

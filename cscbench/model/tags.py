@@ -118,7 +118,6 @@ PARTS = {
 _EXCEPTIONS: dict[str, dict[str, Any]] = {
     "auto-boosting": {"version": 2},
     "auto-cost-pool": {"version": 2},
-    "auto-discriminant": {"version": 2},
     "auto-ridge": {"version": 2},
     "auto-forest": {"unsaved": ("gains",)},
     "criterion": {

@@ -76,6 +76,7 @@ def member_seconds(kind: Targets, shape: Shape, folds: Folds) -> dict[str, float
         "few landmarks": n * (3e-6 + 1e-8 * (width + outputs)),
         "boosting": (3 + folds.in_time_order) * _boosting(kind, shape),
         "linear": _linear(kind, shape),
+        "discriminant": 0.01 + 7e-8 * n * width,
         "quadratic": 0.01 + 2e-8 * n * (min(width, 40) * (outputs + 2) + 2 * width),
         "nearest": refits * 1e-8 * n * min(n, 3000 * outputs),
         "keywords": min(outputs, 200) * (0.01 + 1e-6 * n * width * density),

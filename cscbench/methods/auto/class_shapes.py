@@ -9,7 +9,6 @@ from cscbench.methods.auto.member import KeepsRows, Member, blocks, squared_dist
 from cscbench.methods.auto.views import View, class_means
 
 FOLDS, FOLDS_OF_MANY_ROWS, MANY_ROWS = 10, 3, 10_000
-MAX_COMPONENTS = 40
 DEGREES_OF_FREEDOM = 8
 MAX_NEIGHBOURS_PER_CLASS = 3000
 
@@ -17,14 +16,15 @@ MAX_NEIGHBOURS_PER_CLASS = 3000
 class Discriminant(Member):
     """A Student's t density for each class, on the leading principal components.
 
-    Each class has its own covariance, drawn towards the one that they share.
+    The classes share one covariance, or if ``quadratic`` each has its own, drawn towards that one.
     """
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, *, quadratic: bool) -> None:
         self.seed = seed
+        self.quadratic = quadratic
 
     def fit_predict(self, X: Floats, targets: Floats, folds: Folds = INDEPENDENT) -> Floats:
-        width = min(MAX_COMPONENTS, max(2, len(X) // 4))
+        width = min(40 if self.quadratic else 250, max(2, len(X) // 4))
         self.axes = None
         if X.shape[1] > width:
             centred = X - X.mean(axis=0)
@@ -51,17 +51,22 @@ class Discriminant(Member):
         width = points.shape[1]
         self.means = class_means(points, y, n_classes)
         residuals = points - self.means[y]
-        shared = residuals.T @ residuals / len(points)
-        prior, by_class = width / 2, (residuals[y == k] for k in range(n_classes))
-        covariances = [(r.T @ r + prior * shared) / (len(r) + prior) for r in by_class]
+        covariances = [residuals.T @ residuals / len(points)]
+        if self.quadratic:
+            prior, by_class = width / 2, (residuals[y == k] for k in range(n_classes))
+            covariances = [(r.T @ r + prior * covariances[0]) / (len(r) + prior) for r in by_class]
         factors = np.linalg.cholesky(np.array(covariances) + 0.005 * np.eye(width))
         self.whiteners = np.linalg.inv(factors).mT.copy()
         volumes = np.log(factors.diagonal(axis1=1, axis2=2)).sum(axis=1)
         self.offsets = np.log(np.bincount(y, minlength=n_classes) + 0.5) - volumes
 
     def _log_densities(self, points: Floats) -> Floats:
-        pairs = zip(self.means, self.whiteners, strict=True)
-        squares = np.column_stack([(((points - m) @ w) ** 2).sum(axis=1) for m, w in pairs])
+        if self.quadratic:
+            pairs = zip(self.means, self.whiteners, strict=True)
+            squares = np.column_stack([(((points - m) @ w) ** 2).sum(axis=1) for m, w in pairs])
+        else:
+            [whitener] = self.whiteners
+            squares = squared_distances(points @ whitener, self.means @ whitener)
         power = (DEGREES_OF_FREEDOM + points.shape[1]) / 2
         return self.offsets - power * np.log1p(squares / DEGREES_OF_FREEDOM)
 

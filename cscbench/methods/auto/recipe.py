@@ -29,6 +29,7 @@ from cscbench.steps import counted
 
 FOREST_SHARE = 0.2  # of a budget, at most
 MIN_BOOSTED_ROWS, ROWS_PER_LEAF = 1000, 800
+FEW_ROWS = 500  # on more, a linear discriminant adds nothing to logistic regression
 MOSTLY_ZEROS = 0.3  # the share of cells that may differ from their column's median
 MAX_WHITENED_COLUMNS = 100
 
@@ -98,7 +99,9 @@ class Recipe:
         others = sum(seconds[name] for name in names)
         if seconds["linear"] <= others:
             names += linear
-        # On fewer rows boosting adds little, so it may at most double the time.
+        if kind == "classes" and shape.rows < FEW_ROWS:
+            names.append("discriminant")
+        # On small data boosting adds little, so it may at most double the time.
         if kind == "classes" and shape.rows >= MIN_BOOSTED_ROWS and seconds["boosting"] <= others:
             names.append("boosting")
         return [*names, *_LANDMARKS]
@@ -116,8 +119,8 @@ class Recipe:
                 return KernelRidge(_third_view(kind, X, targets), "sqeuclidean", seed)
             case "linear":
                 return Linear(seed, kind == "classes")
-            case "quadratic":
-                return Discriminant(seed)
+            case "discriminant" | "quadratic":
+                return Discriminant(seed, quadratic=name == "quadratic")
             case "nearest":
                 return Nearest(weighted, seed)
             case "keywords":

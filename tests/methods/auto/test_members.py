@@ -135,11 +135,12 @@ def test_nearest_skips_the_row_itself():
     assert distances == pytest.approx(np.array([[5, 3], [5, 3], [3, 1], [3, 1]]))
 
 
-def test_the_discriminant_has_scipys_t_densities():
+@pytest.mark.parametrize("quadratic", [False, True])
+def test_the_discriminants_are_scipys_t_densities(quadratic):
     X, marks = marked_blobs()
-    model = Discriminant(0)
+    model = Discriminant(0, quadratic=quadratic)
     model.fit_predict(X, marks)
-    shapes = np.linalg.inv(model.whiteners @ model.whiteners.mT)
+    shapes = np.broadcast_to(np.linalg.inv(model.whiteners @ model.whiteners.mT), (3, 2, 2))
     densities = [
         stats.multivariate_t(X[marks[:, k] == 1].mean(axis=0), shape, DEGREES_OF_FREEDOM).logpdf(X)
         for k, shape in enumerate(shapes)
@@ -156,7 +157,7 @@ def test_keywords_find_the_one_telling_column():
 
 @pytest.mark.parametrize("density", [1.0, 0.05])
 def test_no_member_sees_the_label_that_it_estimates(density):
-    """The labels are noise, which every member but the discriminant could overfit."""
+    """The labels are noise, which every member but the discriminants could overfit."""
     rng = np.random.default_rng(0)
     X = rng.normal(size=(300, 60)) * (rng.random((300, 60)) < density)
     y = np.arange(300) % 2
@@ -172,7 +173,7 @@ def every_member():
         *(Forest(8, 0, exclusive) for exclusive in (True, False)),
         *(Boosting(0, exclusive, 16) for exclusive in (True, False)),
         *(KernelRidge(view, "sqeuclidean", 0), Landmarks(view, 128, 0), Nearest(view, 0)),
-        *(Discriminant(0), Keywords(0), Linear(0, False)),
+        *(Discriminant(0, quadratic=True), Keywords(0), Linear(0, False)),
     ]
 
 
@@ -248,9 +249,9 @@ def test_landmarks_learn_a_smooth_function():
 @pytest.mark.parametrize(
     ("shape", "has", "lacks"),
     [
-        (Shape(300, 10, 3), {"rbf", "nearest", "linear"}, {"boosting", "landmarks"}),
+        (Shape(300, 10, 3), {"rbf", "discriminant", "linear"}, {"boosting", "landmarks"}),
         (Shape(400, 1000, 20), {"rbf"}, {"linear"}),
-        (Shape(8000, 40, 2), {"rbf", "boosting"}, {"landmarks"}),
+        (Shape(8000, 40, 2), {"rbf", "boosting"}, {"landmarks", "discriminant"}),
         (Shape(20_000, 16, 26), {"rbf"}, {"boosting"}),
         (Shape(10**6, 30, 5), {"boosting", "linear", "landmarks"}, {"laplacian", "few landmarks"}),
     ],
