@@ -18,6 +18,7 @@ Targets = Literal["classes", "labels", "ranks", "costs"]
 
 MANY_ROWS = 25_000
 MIN_SAMPLED_ROWS = 2000
+MAX_LINEAR_ROWS = 60_000  # for one fit: more add little, and slow its convergence too
 BOOSTING_RUNS = 6  # the default budget for many rows, in plain fits of 100 rounds
 
 
@@ -84,7 +85,8 @@ def member_seconds(kind: Targets, shape: Shape, folds: Folds) -> dict[str, float
 
 
 def _linear(kind: Targets, shape: Shape) -> float:
-    n, width, outputs, _ = shape
+    _, width, outputs, _ = shape
+    n = min(shape.rows, 1.5 * MAX_LINEAR_ROWS)  # a fold's fit has two thirds of them
     if kind == "classes" and outputs > 2:
         return 0.1 + 5e-7 * n * width * outputs
     return 0.03 + n * width * (2e-7 + 2e-10 * min(n, width))

@@ -9,8 +9,9 @@ from scipy import sparse
 from scipy.linalg import LinAlgWarning
 from sklearn.exceptions import ConvergenceWarning
 
-from cscbench.arrays import Estimator, Features, Floats
+from cscbench.arrays import Estimator, Features, Floats, Ints
 from cscbench.learners.linear import LeastSquares, Logistic
+from cscbench.methods.auto.budget import MAX_LINEAR_ROWS
 from cscbench.methods.auto.folds import INDEPENDENT, Folds, Parts
 from cscbench.methods.auto.member import Member, tempered
 
@@ -41,7 +42,11 @@ class Linear(Member):
             if trial.loss >= (1 - MIN_GAIN) * best.loss:
                 break
             best = trial
-        self.models = [self._fitted(best.C, X, targets)] if folds.in_time_order else best.models
+        self.models = (
+            [self._fitted(best.C, X, targets, np.arange(len(X)))]
+            if folds.in_time_order
+            else best.models
+        )
         return best.estimates
 
     def predict(self, X: Floats) -> Floats:
@@ -53,7 +58,7 @@ class Linear(Member):
     def _trial(self, C: float, X: Floats, targets: Floats, parts: list[Parts]) -> "_Trial":
         estimates, models, loss = np.zeros(targets.shape), [], 0.0
         for fit, held in parts:
-            models.append(model := self._fitted(C, X[fit], targets[fit]))
+            models.append(model := self._fitted(C, X, targets, fit))
             estimates[held] = own = self._estimates(model, X[held])
             if self.exclusive:
                 loss -= (own * targets[held])[own > _ABSENT].sum()
@@ -61,8 +66,11 @@ class Linear(Member):
                 loss += ((own - targets[held]) ** 2).sum()
         return _Trial(C, loss, models, estimates)
 
-    def _fitted(self, C: float, X: Floats, targets: Floats) -> Estimator | None:
+    def _fitted(self, C: float, X: Floats, targets: Floats, rows: Ints) -> Estimator | None:
         """None for rows of one class."""
+        if len(rows) > MAX_LINEAR_ROWS:
+            rows = np.random.default_rng(self.seed).choice(rows, MAX_LINEAR_ROWS, replace=False)
+        X, targets = X[rows], targets[rows]
         if not self.exclusive:
             return LeastSquares(C).fit(X, targets)
         if not np.ptp(y := targets.argmax(axis=1)):

@@ -8,6 +8,7 @@ from sklearn import kernel_ridge as peer
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import Ridge
 
+from cscbench.learners.linear import Logistic
 from cscbench.methods.auto import kernel_ridge, views
 from cscbench.methods.auto.blend import Blend
 from cscbench.methods.auto.boosting import Boosting
@@ -93,6 +94,17 @@ def test_in_time_order_logistic_regression_meets_a_late_class_only_in_its_last_f
     estimates = (model := Linear(0, True)).fit_predict(X, np.eye(3)[y], Folds.of(None, times))
     assert not (estimates[y == 2].argmax(axis=1) == 2).any()
     assert np.array_equal(model.predict(X).argmax(axis=1), y)
+
+
+def test_a_linear_fit_takes_a_sample_of_many_rows(monkeypatch):
+    sizes, fit = [], Logistic.fit
+    monkeypatch.setattr("cscbench.methods.auto.linear.MAX_LINEAR_ROWS", 50)
+    monkeypatch.setattr(Logistic, "fit", lambda one, X, y: sizes.append(len(X)) or fit(one, X, y))
+    X, marks = marked_blobs(per_class=100, spread=0.3)
+    assert np.array_equal(
+        Linear(0, True).fit_predict(X, marks).argmax(axis=1), marks.argmax(axis=1)
+    )
+    assert set(sizes) == {50}
 
 
 def test_pairs_vote_as_weighted_kernel_ridge_does_without_each_row():
