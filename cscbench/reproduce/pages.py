@@ -116,7 +116,7 @@ def as_page(study: Study, entries: Entries) -> str:
 def as_index(verdicts: Sequence[dict[str, str]], names: list[str], is_quick: bool) -> str:
     """``names`` are all the experiments that have a page, with claims or without."""
     parts = ["# Results", *([QUICK_CAUTION] if is_quick else [])]
-    tracks = "Leaderboard", "A track has a winner only if the tests tell it from every other entry."
+    tracks = "Leaderboard", "A winner must be significantly better than every other entry."
     for kind, (title, about) in {TRACK: tracks, **_KINDS}.items():
         if own := [entry for entry in verdicts if entry["kind"] == kind]:
             subject = TRACK if kind == TRACK else "claim"

@@ -24,7 +24,7 @@ HOW_TO_READ = (
     "Two entries are compared on each data set by the corrected t-test or, on one test set, over "
     "blocks of its rows and the seeds. The mean of those differences is tested at 0.05, with "
     "Holm's adjustment for all the track's pairs. This speaks of these data sets only.",
-    "'Not told from' gives the places that this test cannot tell from the entry. 'Across sets' "
+    "'Level with' gives the places that do not differ significantly from the entry. 'Across sets' "
     "does the same for Wilcoxon's test with Holm's adjustment, which speaks of other such data "
     "sets. It is shown where there are enough sets for it, and a winner must then pass both tests.",
     "An interval is for one entry alone. The tests are paired and adjusted, so two entries may "
@@ -51,11 +51,13 @@ def verdict(board: Board) -> str:
     where = f"over {n_sets} data sets" if n_sets > 1 else f"on {board.ranked_sets[0]}"
     told = f"The lowest mean gap {where} is that of {first}, {found.table['gap'].iloc[0]:.3f}."
     if level:
-        told += f" It cannot be told from {series(level, len(level))}."
+        told += f" It is not significantly better than {series(level, len(level))}."
     else:
         told += " It is significantly better than every other ranked entry on these data."
     if not level and (across := [_shown(found, name) for name in found.leaders_across[1:]]):
-        told += f" The test across data sets cannot tell it from {series(across, len(across))}."
+        told += (
+            f" Across data sets, it is not significantly better than {series(across, len(across))}."
+        )
     if not board.is_whole:
         return f"Provisional, since not all of the track is run. {told}"
     return f"{first} wins. {told}" if found.winner else f"No single winner. {told}"
@@ -69,7 +71,7 @@ def ranking(board: Board) -> Section:
     if (found := board.standings) is None:
         return Section("", [], [], notes)
     table, rows = found.table, []
-    tests = {"not told from": found.differs, "across sets": found.differs_across}
+    tests = {"level with": found.differs, "across sets": found.differs_across}
     levels = {title: ~differs for title, differs in tests.items() if differs is not None}
     parts = {
         title: found.gaps.loc[list(names)].mean()

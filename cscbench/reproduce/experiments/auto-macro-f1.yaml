@@ -33,6 +33,7 @@ differences:
   - br is cost-blind, so it is tuned by the Hamming loss and cuts at a probability of one half.
     br-threshold differs from it only in its thresholds, and in being tuned by macro F1. It runs on
     six of the sets, to save time.
+  - auto was developed on all these sets, so the scores flatter it.
   - A label that is neither present nor predicted in a test part has an F1 of 0.
 
 findings:
