@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 import cscbench
+from cscbench.analysis.standings import beaten
 from cscbench.experiment.plan import cells_of, plan
+from cscbench.reproduce.boards import boards_of
 from cscbench.reproduce.catalog import shipped_experiments
 from cscbench.reproduce.scores import Scores
 from cscbench.reproduce.study import MethodKey
@@ -77,10 +79,23 @@ def test_the_readme_counts_the_verdicts():
     ) in " ".join((ROOT / "README.md").read_text("utf-8").split())
 
 
-def test_compare_gives_the_readmes_gaps():
+def test_the_readme_quotes_the_leaderboard():
+    study = read_study(shipped_experiments()["leaderboard"])
+    boards = boards_of(study, Scores.read(RESULTS / "leaderboard.csv"))
+    readme = (ROOT / "README.md").read_text("utf-8")
+    for board in boards:
+        assert board.is_whole
+        gaps = board.standings.table["gap"]
+        blind = [n for n in gaps.index if n != "constant" and board.entries[n].entry.cost_blind]
+        rivals = (f"`{name}` {gaps[name]:.3f}" for name in (gaps.index[1], blind[0]))
+        assert " | ".join([f"{gaps['auto']:.3f}", *rivals]) in readme
+        assert board.standings.leaders[:2] == ["auto", gaps.index[1]]
+        assert not any("auto" in beaten(contest) for contest in board.contests.values())
+
+
+def test_compare_gives_the_leaderboards_gaps():
     table = cscbench.compare(RESULTS / "leaderboard.csv", cost="columns", metric="pooled-gap")
-    gaps = table.groupby(["learner", "algo"])["mean"].mean()
-    readme = (ROOT / "README.md").read_text("utf-8").replace("**", "")
-    for learner, twin in (("forest", "plain"), ("svm", "ovo")):
-        row = (gaps[learner, algo] for algo in ("csovo", "ft", "tree", "regression", twin))
-        assert " | ".join(f"{gap:.3f}" for gap in row) in readme
+    gap = table.groupby("algo")["mean"].mean()["auto"]
+    assert f"20 data sets is that of auto, {gap:.3f}" in (RESULTS / "leaderboard.md").read_text(
+        "utf-8"
+    )
