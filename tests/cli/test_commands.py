@@ -39,7 +39,7 @@ def test_help_and_import_load_nothing_heavy():
     assert printed.stdout.splitlines()[-1] == "set()"
 
 
-DOWNLOADED = {"columns", "kdd99", "dmc2007", "dmc2010", "dmc2019", "heart", "rafdb"}
+DOWNLOADED = {"columns", "kdd99", "coil2000", "dmc2007", "dmc2010", "dmc2019", "heart", "rafdb"}
 DOWNLOADED |= set(catalog.suites()["money"])
 
 
