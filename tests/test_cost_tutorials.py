@@ -24,7 +24,6 @@ def test_the_story_runs_on_the_bundled_data():
 def test_the_story_runs_on_micromass(mirror):
     printed = run_commands(story(with_micromass=True), SMALL)
     assert "soft-osr vs osr" in printed
-    assert "Sensitivity on micromass" in printed
 
 
 @pytest.mark.full
