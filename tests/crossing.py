@@ -332,10 +332,19 @@ def boosting(study):
         study.options["grid"] = {"max_leaf_nodes": [3, 6]}
 
 
-@feature()
+@feature("method")
 def estimated_costs(study):
     """A method that estimates each action's cost, and has no probabilities."""
     study.options["algo"] = "regression"
+
+
+@feature("method")
+def no_estimates(study):
+    """A method that minimises the cost directly, and gives only its action."""
+    study.options["algo"] = "cslogit"
+    if study.options["learner"] == "gbdt":
+        param = study.options["param"] | {"n_rounds": 8}
+        study.options |= {"algo": "csboost", "param": param}
 
 
 @feature()

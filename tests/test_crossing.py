@@ -26,6 +26,13 @@ REFUSED = {
     ("group", "time"): "--time and --group are different ways to split",
     ("given_shares", "estimated_costs"): "--class-shares needs class probabilities",
     ("estimated_shares", "estimated_costs"): "--class-shares needs class probabilities",
+    ("capacity", "no_estimates"): "--capacity needs expected costs",
+    ("capacity_in_rows", "no_estimates"): "--capacity needs expected costs",
+    ("budget", "no_estimates"): "--budget needs expected costs",
+    ("caps_on_two_classes", "no_estimates"): "--max-miss needs expected costs",
+    ("max_miss", "no_estimates"): "--max-miss needs expected costs",
+    ("given_shares", "no_estimates"): "--class-shares needs class probabilities",
+    ("estimated_shares", "no_estimates"): "--class-shares needs class probabilities",
 }
 PAIRS = [
     (one, other)
@@ -89,7 +96,9 @@ def check(study):
     if "by" in study.beside or study.protocol.get("repeats", 1) > 1:
         the_segments_add_up_to_the_table(study, run)
     our_own_predictions_import_at_our_own_scores(study, run)
-    a_limit_that_does_not_bind_changes_nothing(study, run)
+    has_estimates = study.options["algo"] not in ("cslogit", "csboost")
+    if has_estimates:
+        a_limit_that_does_not_bind_changes_nothing(study, run)
     units_and_orders_change_nothing(study, run)
     if study.limits.keys() & {"capacity", "budget"} and class_sizes(study, run) is not None:
         # The limit held for test rows that were weighted to the shares. No file is such a batch.
@@ -97,8 +106,11 @@ def check(study):
         run = Run(study)
     every_route_makes_the_same_decisions(study, run)
     the_saved_model_scores_as_its_cell_did(study, run)
-    if study.n_reasons:
+    if study.n_reasons and has_estimates:
         the_reasons_add_up_and_name_the_users_columns(study, run)
+    elif study.n_reasons:
+        with pytest.raises(cscbench.InputError, match="--explain needs expected costs"):
+            predict(study, "saved.model", run.test, explain=study.n_reasons)
     no_test_label_changes_a_decision(study, run)
 
 

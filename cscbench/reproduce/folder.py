@@ -113,11 +113,11 @@ def read_score_file(path: Path) -> pd.DataFrame:
     """The cells in a file that ``reproduce`` wrote. Its experiment says how they came about."""
     if not path.is_file():
         raise InputError(f"{path}: there is no such file of scores. Check the path.")
-    scores, beside = Scores.read(path), path.with_suffix(".yaml")
+    beside = path.with_suffix(".yaml")
     file = beside if beside.is_file() else shipped_experiments().get(path.stem)
     if file is None:
         raise InputError(
-            f"{path}: these scores need their experiment file. Copy it to {beside}, or give the "
-            "store of the run."
+            f"{path}: give the store of the run. If `cscbench reproduce` wrote this file, you can "
+            f"also copy its experiment file to {beside}."
         )
-    return as_cells(read_study(file), scores)
+    return as_cells(read_study(file), Scores.read(path))

@@ -47,6 +47,18 @@ def test_a_run_resumes_and_extends_from_its_scores_alone(reproduce, tiny, traine
     assert Path("parts/tiny.md").read_bytes() == Path("whole/tiny.md").read_bytes()
 
 
+def test_compare_takes_scores_only_with_their_experiment(reproduce, tiny):
+    path = tiny()
+    reproduce(path, "--out", "out", "--repeats", 2, "--store", "s.sqlite")
+    cscbench.export("s.sqlite").to_csv("cells.csv", index=False)
+    for file in ("cells.csv", "out/tiny.csv"):
+        with pytest.raises(cscbench.InputError, match="give the store of the run"):
+            cscbench.compare(file)
+    shutil.copy(path, "out/tiny.yaml")
+    means = [cscbench.compare(source)["mean"] for source in ("out/tiny.csv", "s.sqlite")]
+    assert sorted(means[0]) == pytest.approx(sorted(means[1]), rel=1e-6)
+
+
 def test_scores_from_other_settings_are_never_pooled(reproduce, tiny):
     reproduce(tiny(), "--out", "out")
     altered = tiny(("repeats: 6", "repeats: 4\n  seed: 1"))
