@@ -19,7 +19,7 @@ from sklearn.preprocessing import MinMaxScaler
 import cscbench
 from tests.crossing import CLASSES, FEATURES, PARTS, study_with
 
-pytestmark = pytest.mark.usefixtures("workdir")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("workdir")]
 
 # Any other refusal fails the test.
 REFUSED = {

@@ -64,6 +64,7 @@ def test_segments_are_the_means_of_the_exported_predictions_and_train_nothing():
     assert "They have 'channel'" in refusal("compare", "--by", "chanel")
 
 
+@pytest.mark.slow
 def test_users_text_stays_text_in_every_format():
     run(loans().rename(columns={"channel": "<i>"}), drop="month", repeats=1, by="<i>")
     assert AWKWARD in cli("compare").stdout
@@ -76,6 +77,7 @@ def test_users_text_stays_text_in_every_format():
     assert "mean" in cli_csv("compare", "--format", "csv")
 
 
+@pytest.mark.slow
 def test_a_backtest_shows_a_falling_rate_unasked():
     run(loans(rates=(0.26, 0.22, 0.18, 0.12, 0.08, 0.04)), time="month", by="channel")
     sentence = "The share of “bad” fell from 26% (before 2024-02) to 4.0% (2024-06)."

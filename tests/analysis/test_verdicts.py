@@ -26,6 +26,7 @@ def at_most(share, n_sets):
     return share if n_sets == 2000 else stats.binom.ppf(0.99, n_sets, share) / n_sets
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n_sets", SIZES)
 @pytest.mark.parametrize("name", false_markers.STUDIES)
 def test_equal_methods_are_seldom_marked_and_a_better_one_is_found(name, n_sets):
@@ -36,6 +37,7 @@ def test_equal_methods_are_seldom_marked_and_a_better_one_is_found(name, n_sets)
     assert false_markers.marked(study, 40, True)["corrected-t"] > 2 * bound
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n_sets", SIZES)
 @pytest.mark.parametrize("name", false_markers.HEADLINES)
 def test_the_best_of_ten_equal_methods_seldom_has_a_sure_saving(name, n_sets):
@@ -134,6 +136,7 @@ def write_payments(frauds, decline=5, seed=0):
     return {"algo": "abod", "data": "payments.csv", "cost": "costs.yaml", "accept": "risk"} | QUICK
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("decline", [1, 50])
 def test_four_frauds_give_no_sure_saving(workdir, decline):
     study = write_payments(np.arange(800) % 200 == 7, decline)
@@ -147,6 +150,7 @@ def test_four_frauds_give_no_sure_saving(workdir, decline):
     assert "only 4 rows of the costly class 'fraud'" in opening()
 
 
+@pytest.mark.slow
 def test_a_plain_constant_counts_where_the_learned_one_is_out_of_date(workdir):
     random = np.random.default_rng(0)
     frauds = random.random(1200) < np.where(np.arange(1200) < 200, 0.6, 0.02)
@@ -161,6 +165,7 @@ def test_a_plain_constant_counts_where_the_learned_one_is_out_of_date(workdir):
     assert not re.search(r">error<|Cost against error", cscbench.report_page())
 
 
+@pytest.mark.slow
 def test_a_constant_that_breaks_a_limit_is_not_the_one_to_beat(workdir):
     study = write_payments(np.random.default_rng(0).random(900) < 0.2, decline=50)
     cscbench.run(**study, drop="day", repeats=2, max_miss="fraud=0.2")
@@ -169,6 +174,7 @@ def test_a_constant_that_breaks_a_limit_is_not_the_one_to_beat(workdir):
     assert "Against “approve” for everyone, which ignores the cap on misses" in text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("splits", [{"repeats": 6}, {"time": "day"}, {"test_data": "later.csv"}])
 def test_the_table_the_json_and_the_report_agree(workdir, splits):
     frauds = np.random.default_rng(0).random(600) < 0.1
@@ -211,6 +217,7 @@ def test_a_method_is_tested_over_all_the_data_sets():
     assert "needs 6 of them" in cscbench.render(cscbench.compare(cells[:30]))
 
 
+@pytest.mark.slow
 def test_tuned_and_untuned_cells_share_a_table(workdir):
     study = {"cost": "random", "data": "iris,wine", "repeats": 3, "jobs": 1}
     cscbench.run(algo="csovo", grid={"C": [1, 64]}, **study)

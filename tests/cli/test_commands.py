@@ -65,7 +65,7 @@ def test_real_per_example_costs(mirror):
     assert 0 < means["osr"] < means["constant"] < 3600
 
 
-@pytest.mark.slow
+@pytest.mark.full
 def test_every_loadable_reference_input_also_runs(shared):
     cases = json.loads((shared / "inputs/EXPECTED.json").read_text(encoding="utf-8"))
     loadable = [case for case in cases if case["kind"] == "data" and case["ok"]]

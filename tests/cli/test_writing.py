@@ -10,6 +10,8 @@ import pytest
 
 from tests.support import cli, refusal, write_blobs
 
+pytestmark = pytest.mark.slow
+
 STUDY = "--algo abod --learner naive-bayes --no-tune --data d.csv --cost costs.yaml"
 RUN = ["run", *STUDY.split(), "--repeats", "2", "--jobs", "1"]
 STORE = "results/runs.sqlite"

@@ -331,6 +331,7 @@ def test_all_findings_come_in_one_message_whose_command_goes_on():
     assert "Did you mean 'ward'?" in misspelt
 
 
+@pytest.mark.slow
 def test_the_report_says_what_the_audit_did():
     frame = noise().assign(id=ROWS, late=lambda f: f["y"] == "bad")
     options = {"algo": "abod", "cost": "zero-one", "target": "y", "accept": "late", "tune": False}

@@ -15,7 +15,7 @@ from cscbench.data.loading import load_dataset
 from cscbench.options import ReadOptions
 from tests.support import cli, refusal, write_blobs
 
-pytestmark = pytest.mark.usefixtures("workdir")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("workdir")]
 
 RUNS = """d,1,x,9,ok d,1,y,1,ok c,1,x,10,timeout c,1,y,8,ok b,1,x,2,ok b,1,y,?,crash
 a,1,x,1,ok a,2,x,10,memout a,3,x,3,ok a,1,y,5,ok"""
@@ -353,7 +353,6 @@ def test_imported_predictions_never_escape_the_features_cost(algo, message):
         cscbench.import_predictions(theirs, "theirs")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "files", "separator"),
     [
@@ -369,7 +368,6 @@ def test_a_contests_labels_are_joined_by_key(name, files, separator, mirror):
     assert [data.classes[k] for k in data.y[data.folds == 0]] == expected.tolist()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "cost", "rows", "total"),
     [("dmc2010", "dmc2010", 32_427, -8_548.5), ("coil2000", "zero-one", 4000, 238)],

@@ -63,6 +63,7 @@ def test_scores_are_those_of_a_local_run_and_data_travels_once(cluster, monkeypa
     assert sorted(packed) == ["d", "iris"]
 
 
+@pytest.mark.full
 def test_the_step_of_a_long_cell_comes_from_the_cluster(cluster):
     def look(tally):
         if tally.long_cell and tally.long_cell.step == "wait 2 of 2":
@@ -87,6 +88,7 @@ def test_a_crash_and_a_hang_fail_one_cell_each_and_harm_no_worker(cluster):
     }
 
 
+@pytest.mark.full
 def test_a_worker_that_cannot_start_a_process_is_left_out(cluster, caplog):
     def set_broken(is_broken):
         from cscbench.runner import pool
@@ -112,6 +114,7 @@ def test_a_worker_that_cannot_start_a_process_is_left_out(cluster, caplog):
     assert "4 new" in result.stdout
 
 
+@pytest.mark.full
 def test_the_scheduler_sees_the_queue_and_asks_for_more_workers(cluster):
     def go_once_it_would_grow():
         with cluster.client() as client:
@@ -180,6 +183,7 @@ def test_a_scheduler_that_cannot_be_reached_is_one_message():
     assert not Path("results").exists()
 
 
+@pytest.mark.full
 def test_when_the_scheduler_goes_away_finished_cells_are_kept_and_none_is_blamed(workdir):
     with (
         dask_cluster(workdir, n_workers=1) as cluster,

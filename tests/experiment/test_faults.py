@@ -74,6 +74,7 @@ def test_a_stopped_run_keeps_its_cells_and_leaves_no_process(stop, exit_code):
     assert by_fault() == {"fine": ""}
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("kills", [1, pytest.param(20, marks=pytest.mark.full)])
 def test_kills_at_random_moments_change_no_score(kills):
     study = faulty("slow", repeats=100 + 20 * kills)

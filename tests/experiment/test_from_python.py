@@ -39,6 +39,7 @@ def test_objects_give_the_scores_of_files_and_names():
     assert scores(data={"a": LOANS, "b": LOANS}, learner=LogisticRegression(C=0.1)) == expected * 2
 
 
+@pytest.mark.slow
 def test_identity_follows_content():
     def new_cells(c=1.0, **options):
         before = len(cscbench.export())
@@ -51,6 +52,7 @@ def test_identity_follows_content():
     assert new_cells(c=2.0) == new_cells(cost=2 * COSTS) == new_cells(data=LOANS[1:]) == 3
 
 
+@pytest.mark.slow
 def test_objects_reach_worker_processes():
     algos = [CSOVO(LogisticRegression()), LogisticRegression()]
     assert scores(algo=algos, jobs=2) == scores(algo=algos, store="other.sqlite")
@@ -74,6 +76,7 @@ def test_what_is_refused(options, fault):
         scores(**options)
 
 
+@pytest.mark.slow
 def test_a_frame_of_results_keeps_its_own_predictions():
     cells = cscbench.run(data=LOANS, cost=COSTS, algo=["abod", "constant"], **QUICK)
     before = cscbench.sensitivity(cells, draws=5).methods

@@ -44,6 +44,7 @@ def test_every_row_has_the_same_chance_to_be_tested(sizes, share):
     assert counts.mean(axis=0) == pytest.approx(expected, abs=4 * 0.5 / np.sqrt(repeats))
 
 
+@pytest.mark.slow
 def test_two_costly_rows_are_tested_and_said_to_be_too_few(workdir):
     run_on_patients(2)
     cost = cscbench.compare().set_index("algo")["mean"]

@@ -16,7 +16,7 @@ from cscbench.store.merging import merge_stores
 from tests.experiment.processes import assert_same_results, assert_whole, count_cells, query
 from tests.support import cli, cli_json, refusal, write_blobs
 
-pytestmark = pytest.mark.usefixtures("workdir")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("workdir")]
 
 QUICK = {"algo": "abod", "learner": "cart", "tune": False, "cost": "random", "data": "iris"}
 QUICK |= {"repeats": 3, "jobs": 1}

@@ -31,6 +31,7 @@ def test_without_torch_all_skips_the_deep_methods(without_torch):
     assert all("pip install" in reason for reason in reasons)
 
 
+@pytest.mark.slow
 def test_without_torch_a_deep_class_is_an_import_error():
     script = (
         "import importlib.util as u; real = u.find_spec\n"

@@ -180,6 +180,7 @@ def test_every_reference_compiles(tmp_path):
     assert (tmp_path / "t.bbl").read_text().count(r"\bibitem") == len(references())
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("tune", [False, pytest.param(True, marks=pytest.mark.full)])
 def test_the_page_ends_in_a_pdf(workdir, tune):
     shutil.copytree(tutorials.EXAMPLES / "paper", ".", dirs_exist_ok=True)

@@ -17,6 +17,8 @@ from tests.report.stores import AWKWARD, COST, DATASETS, crowd, results_of
 from tests.support import blobs, cli, made_up_cells, refusal, write_blobs
 from tests.tutorials import blocks, commands, run_commands
 
+pytestmark = pytest.mark.slow
+
 OWN_RUNS = {"capacity", "budget", "importance", "segments"}  # these need other options
 AWKWARD_KINDS = sorted(set(KINDS) - OWN_RUNS)
 

@@ -11,6 +11,8 @@ from cscbench.api import listings
 from cscbench.reproduce.catalog import shipped_experiments
 from cscbench.reproduce.study_file import read_study
 
+pytestmark = pytest.mark.slow
+
 
 def scores_in(folder):
     return pd.read_csv(f"{folder}/tiny.csv").drop(columns="fit_seconds")

@@ -12,6 +12,8 @@ from cscbench.reproduce.scores import Score, Scores
 from cscbench.reproduce.study import MethodKey
 from cscbench.reproduce.study_file import read_study
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_shipped_reference_passes(reproduce, lin2014_on_glass):
     result = reproduce(lin2014_on_glass, "--quick")

@@ -76,6 +76,7 @@ def test_the_figures_of_huang2017_are_the_published_ones(shared):
     } == {(row["dataset"], row["criterion"], row["algo"]): float(row["mean"]) for row in rows}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", shipped_experiments())
 def test_a_papers_claim_has_the_papers_test_and_our_own_check_the_default(name):
     for claim in read_study(shipped_experiments()[name]).claims:
