@@ -13,7 +13,9 @@ DEEP_TESTS := cscbench/methods/deep docs/how-to/deep.md tests/test_docs.py::test
 DEEP_TESTS += 'tests/test_docs.py::test_the_examples_run[deep.md]'
 DEEP_TESTS += tests/methods/multilabel/test_thresholds.py tests/methods/deep tests/model/test_round_trip.py
 DEEP_TESTS += tests/model/test_stored_models.py tests/learners/test_catboost.py
-UNIT_TESTS := tests/analysis tests/costs tests/data tests/learners tests/methods
+# The tests that depend most on the versions of pandas and scikit-learn.
+LIBRARY_TESTS := tests/analysis tests/data tests/learners tests/methods/auto
+LIBRARY_TESTS += tests/methods/test_contract.py tests/model/test_stored_models.py
 NEWEST_PYTHON ?= python3.12
 
 .PHONY: demo test test-slow test-deep test-newest test-full lint reproduce pages docs bench
@@ -32,8 +34,8 @@ test-deep: $(VENV)/installed-deep
 	$(PYTEST) $(DEEP_TESTS)
 	$(PYTEST) -m 'deep and not full' tests/methods/test_contract.py
 
-# With no pinned versions. NEWEST_TESTS= runs all those of `make test`, not just the unit tests.
-NEWEST_TESTS ?= $(UNIT_TESTS) tests/model/test_stored_models.py
+# With no pinned versions. NEWEST_TESTS= runs all those of `make test`.
+NEWEST_TESTS ?= $(LIBRARY_TESTS)
 test-newest: BIN := $(VENV)-newest/bin
 test-newest:
 	$(NEWEST_PYTHON) -m venv $(VENV)-newest

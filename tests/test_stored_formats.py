@@ -35,6 +35,7 @@ def test_a_store_gives_back_its_cells_predictions_splits_and_matrices(folder):
     assert splits.groupby("dataset")["row"].nunique().to_dict() == {"iris": 150, "yeast": 2417}
 
 
+@pytest.mark.slow
 def test_a_store_can_be_compared_and_extended(folder):
     store = folder / "runs.sqlite"
     before = cscbench.compare(store)

@@ -13,6 +13,8 @@ import cscbench
 from cscbench.api.costs import sensitivity
 from tests.support import blobs, cli, cli_json, refusal, write_blobs
 
+pytestmark = pytest.mark.slow
+
 QUICK = {"learner": "logistic", "tune": False, "repeats": 3, "jobs": 1}
 NAMES = ["<b>", "=1+1", "a_b&c%", "[red]", "$x$"]
 # With gains, and with asking as an extra action.

@@ -43,12 +43,14 @@ DOWNLOADED = {"columns", "kdd99", "coil2000", "dmc2007", "dmc2010", "dmc2019", "
 DOWNLOADED |= set(catalog.suites()["money"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["churn-tv", "bank-marketing", "credit-pakdd"])
 def test_a_money_cost_runs_on_its_own_data(name, mirror):
     cli("run", "--algo", "abod", "--cost", name, "--repeats", 1, "--no-tune", "--jobs", 1)
     assert cli_csv("export").set_index("algo")["savings"].astype(float)["abod"] > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", sorted(set(shipped_specs()) - DOWNLOADED))
 def test_every_shipped_cost_runs_on_its_own_bundled_data(name, monkeypatch):
     monkeypatch.delenv("CSCBENCH_DATA", raising=False)

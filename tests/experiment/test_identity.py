@@ -12,6 +12,8 @@ from tests.support import cli, write_blobs
 NEIGHBOURS = """
 from sklearn.neighbors import KNeighborsClassifier
 
+pytestmark = pytest.mark.slow
+
 class Near:
     def __init__(self, k=5):
         self.k = k

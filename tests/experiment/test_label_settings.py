@@ -13,6 +13,8 @@ from cscbench import InputError, as_criterion
 from cscbench.data.loading import load_dataset
 from cscbench.options import ReadOptions
 
+pytestmark = pytest.mark.slow
+
 LABELS = ["late", "broken"]
 PRICES = """\
 kind: criterion

@@ -16,7 +16,7 @@ from tests.support import cli, write_blobs
 
 SMALL = {"cost": "random", "data": "iris", "repeats": 3, "jobs": 1}
 
-pytestmark = pytest.mark.usefixtures("workdir")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("workdir")]
 
 
 @pytest.fixture
@@ -43,7 +43,6 @@ def test_twins_and_constant_are_added_with_the_methods_learner():
     assert set(cscbench.run(algo="wap", baselines=False, **SMALL)["algo"]) == {"wap"}
 
 
-@pytest.mark.slow
 def test_results_are_identical_for_any_jobs_and_any_order_of_methods():
     algos = ["csovo", "dse", "ft", "abod"]
     options = {**SMALL, "data": "iris,zoo", "repeats": 2}

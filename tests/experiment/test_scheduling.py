@@ -27,7 +27,7 @@ from cscbench.store import database
 from tests.experiment.processes import count_cells, query
 from tests.support import cli, refusal
 
-pytestmark = pytest.mark.usefixtures("workdir")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("workdir")]
 
 QUICK = {"algo": "abod", "learner": "cart", "tune": False, "cost": "random", "data": "iris"}
 RUN = "run --algo abod,br --learner cart --no-tune --cost random --data iris --jobs 1"

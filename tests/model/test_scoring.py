@@ -10,7 +10,7 @@ import pytest
 import cscbench
 from tests.support import cli, cli_json, refusal
 
-pytestmark = pytest.mark.usefixtures("workdir")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("workdir")]
 COSTS = """kind: matrix
 rows: truth
 classes: [good, bad]
@@ -90,7 +90,6 @@ def test_the_score_is_what_predicts_decisions_cost(march, options):
         assert costs["constant"] == pytest.approx(min(fixed))
 
 
-@pytest.mark.slow
 def test_it_prints_compares_table_and_ends_with_what_to_do(march):
     result = cli("score", "credit.model", "small.model", *FLAGS, "--policy", "today")
     assert "10 rows with no outcome yet" in result.stderr

@@ -10,6 +10,8 @@ from cscbench.report.html.opening import opening
 from tests.report.stores import results_of
 from tests.support import made_up_cells as cells
 
+pytestmark = pytest.mark.slow
+
 OVO, CSOVO = cells("ovo", [40, 41, 39, 40]), cells("csovo", [10, 12, 9, 9])
 CONSTANT = cells("constant", [100] * 4, learner="none")
 

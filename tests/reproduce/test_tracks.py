@@ -13,6 +13,8 @@ from cscbench.reproduce.catalog import shipped_experiments
 from cscbench.reproduce.scores import Scores
 from cscbench.reproduce.study_file import read_study
 
+pytestmark = pytest.mark.slow
+
 BOARD = """\
 description: A small board
 options: {algo: [constant, plain, abod], learner: naive-bayes, tune: false}
