@@ -9,10 +9,10 @@ import cscbench
 from tests.experiment.test_plugins import forget_modules, home  # noqa: F401
 from tests.support import cli, write_blobs
 
+pytestmark = pytest.mark.slow
+
 NEIGHBOURS = """
 from sklearn.neighbors import KNeighborsClassifier
-
-pytestmark = pytest.mark.slow
 
 class Near:
     def __init__(self, k=5):
