@@ -21,6 +21,10 @@ tracks:
         cost: columns
         folds: given
         search: full
+      - {algo: [plain, csboost], learner: gbdt, tune: false, data: aslib, cost: columns,
+         folds: given, search: full}
+      # The quick search may pass the grid's ends, and cslogit often wants a weaker penalty.
+      - {algo: [plain, cslogit], learner: logistic, data: aslib, cost: columns, folds: given}
     # No bundled set has costs for each row, so wine has the random ones.
     quick:
       - {algo: *on-svm, tune: false, param: {n_trees: 16},
@@ -45,8 +49,9 @@ tracks:
         for each of its models. cost-forest-25 is one such forest, of extra trees, on all the
         solvers' costs at once. cost-forest has 100 trees.
       - >-
-        csboost and cslogit are not run here, nor wap and apft on forests, to save time. abod needs a
-        cost matrix.
+        csboost has 100 untuned rounds here, and its twin stops early. cslogit and its twin have the
+        same search. These four ran on a machine that is up to twice as slow. To save time, wap and
+        apft are not run on forests. abod needs a cost matrix.
       - >-
         The published selectors have another measure, the trimmed gap. aslib.md sets them beside auto
         and cost-forest.
