@@ -75,7 +75,7 @@ def test_a_stopped_run_keeps_its_cells_and_leaves_no_process(stop, exit_code):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("kills", [1, pytest.param(20, marks=pytest.mark.full)])
+@pytest.mark.parametrize("kills", [1, 20])
 def test_kills_at_random_moments_change_no_score(kills):
     study = faulty("slow", repeats=100 + 20 * kills)
     moments, kept = random.Random(0), set()

@@ -181,7 +181,7 @@ def test_every_reference_compiles(tmp_path):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("tune", [False, pytest.param(True, marks=pytest.mark.full)])
+@pytest.mark.parametrize("tune", [False, True])
 def test_the_page_ends_in_a_pdf(workdir, tune):
     shutil.copytree(tutorials.EXAMPLES / "paper", ".", dirs_exist_ok=True)
     with (workdir / "study.yaml").open("a") as study:
