@@ -793,7 +793,7 @@ datasets:
     classes: 3
     recipe: contest
     test_rows: 50000
-    caution: Use --folds given for the contest's own test set, or dmc2007-train to leave it unseen.
+    caution: Only --folds given keeps the contest's test rows apart. dmc2007-train leaves them out.
     options: {target: COUPON, drop: [ID]}
     files:
       - &dmc2007-train
@@ -828,7 +828,7 @@ datasets:
     splits_copies: true
     recipe: orders
     test_rows: 32427
-    caution: Use --folds given for the contest's own test set, or dmc2010-train to leave it unseen.
+    caution: Only --folds given keeps the contest's test rows apart. dmc2010-train leaves them out.
     options:
       target: target90
       drop: [customernumber, points]
@@ -877,7 +877,7 @@ datasets:
     splits_copies: true
     recipe: contest
     test_rows: 4000
-    caution: Use --folds given for the contest's own test set, or coil2000-train to leave it unseen.
+    caution: Only --folds given keeps the contest's test rows apart. coil2000-train leaves them out.
     options: {target: "86", header: 0}
     files:
       - &coil2000-train

@@ -138,7 +138,9 @@ class _Pair:
         for one, places in ((self.series, self.mine), (self.other, self.theirs)):
             rows = list(one.columns["row_scores"][places]) if "row_scores" in one.columns else []
             if not rows or not all(rows):
-                raise _Untestable("one test set is tested over its rows, which only a store holds")
+                raise _Untestable(
+                    "one test set is tested over its rows, which a CSV file or a copied score lacks"
+                )
             if name not in rows[0].values:
                 raise _Untestable(f"one test set is tested over its rows, and a row has no {name}")
             sides.append(np.array([own.values[name] for own in rows]))

@@ -80,7 +80,7 @@ def _with_n_as_a_note(section: Section) -> Section:
         section,
         headers=[header for header in section.headers if header != "n"],
         rows=[[entry for header, entry in row.items() if header != "n"] for row in rows],
-        notes=[f"Each mean is over n = {counts.pop()} splits.", *section.notes],
+        notes=[f"Each mean is of n = {counts.pop()} scores.", *section.notes],
     )
 
 

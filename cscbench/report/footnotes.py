@@ -12,7 +12,7 @@ from cscbench.analysis.series import data_names, is_earlier
 from cscbench.analysis.verdict import BETTER, LEVEL, WORSE
 from cscbench.experiment import FROM_COLUMNS, INCUMBENT, POLICY
 from cscbench.methods.registry import IGNORE_FEATURES
-from cscbench.report.numbers import amount, part_of
+from cscbench.report.numbers import amount, part_of, series
 
 OTHER_LEARNER = "†"
 ABOUT_TAGS = (
@@ -153,6 +153,10 @@ def _gaps(table: pd.DataFrame) -> Iterator[str]:
     """Failures, skips, warnings and partial pairings, each once with its data sets."""
     notes, names = [], method_names(table)
     sizes = {(row.dataset, *key_of(row)): row.n for row in table.itertuples()}
+    warned = table[(table["n_failed"] == 0) & (table["n_skipped"] == 0)]
+    alike: dict[tuple[str, str], list[str]] = {}
+    for row in warned.itertuples():
+        alike.setdefault((row.dataset, row.message), []).append(names[key_of(row)])
     for row in table.itertuples():
         name, total = names[key_of(row)], row.n + row.n_failed + row.n_skipped
         message = row.message.replace("\n", " ").rstrip(".")
@@ -161,8 +165,8 @@ def _gaps(table: pd.DataFrame) -> Iterator[str]:
         elif row.n_skipped:
             part = f" on {row.n_skipped} of {total} splits" if row.n else ""
             notes.append((f"{name} was skipped{part}: {message}", row))
-        elif message:
-            notes.append((f"{name}: {message}", row))
+        elif message and (methods := alike.pop((row.dataset, row.message), None)):
+            notes.append((f"{series(methods, len(methods))}: {message}", row))
         if pd.notna(row.baseline):
             theirs = sizes.get(
                 (row.dataset, row.baseline, row.baseline_learner, row.baseline_variant)

@@ -1,5 +1,6 @@
 """Run new methods under a study's protocol, and put the study's own scores beside them."""
 
+import logging
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -14,7 +15,9 @@ from cscbench.runner.watch import Tally
 from cscbench.store.database import open_store
 from cscbench.store.writing import StoreWriter
 
-NOTE = "its scores are the experiment's committed ones, without predictions or times"
+log = logging.getLogger("cscbench")
+
+NOTE = "copied from the experiment's scores, without predictions or times"
 YOURS = "your "  # so that a new method never takes the place of an entry of the same name
 
 
@@ -29,7 +32,7 @@ def challenge(
     """The study and the scores of these runs with the new methods in them, and how many of their
     cells failed. The store gets the old scores too, so that ``compare`` can test against them."""
     known = {score.key: score for splits in scores.series.values() for score in splits.values()}
-    guests, joined, n_failed = [], Scores(), 0
+    guests, joined, n_failed, left_out = [], Scores(), 0, set()
     for place, run in enumerate(runs):
         # A track has one protocol for each data set, and its first run says how to tune.
         earlier = {(one.track, one.dataset) for one in runs[:place]}
@@ -40,12 +43,16 @@ def challenge(
             guests.append(replace(guest, prefix=YOURS))
             for (dataset, method), splits in own.series.items():
                 joined.series[dataset, method._replace(algo=YOURS + method.algo)] = splits
-        if not run.unavailable:
+        if run.unavailable:
+            left_out.add(run.unavailable)
+        else:
             _store_scores(run, scores, trainer)
         for method in run.methods:
             splits = scores.series.get((run.dataset, method), {})
             wanted = {split: one for split, one in splits.items() if trainer.wants(run, split)}
             joined.series[run.dataset, method] = wanted
+    for reason in sorted(left_out):
+        log.warning("%s: the store gets no scores of the runs with %s", study.name, reason)
     return replace(study, runs=(*study.runs, *guests)), joined, n_failed
 
 

@@ -1,6 +1,6 @@
 """What to tell a user whose run will be long, or whose run has nothing to do."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 from joblib import cpu_count
 
@@ -89,10 +89,11 @@ def _shortcuts(method: MethodCells) -> Iterator[str]:
         yield f"--repeats can lower the {block.n_splits} splits."
 
 
-def all_skipped_warning(skipped: Iterable[MethodCells]) -> str:
+def all_skipped_warning(skipped: Sequence[MethodCells]) -> str:
+    datasets = listed(dict.fromkeys(method.block.problem.dataset.name for method in skipped))
     fitting = dict.fromkeys(name for method in skipped for name in _alternatives_to(method))
     advice = f" For such data, try {listed(fitting)}." if fitting else ""
-    return f"Nothing was trained: every method was skipped, for the reasons above.{advice}"
+    return f"Nothing was trained on {datasets}: every method was skipped, as said above.{advice}"
 
 
 def _alternatives_to(method: MethodCells) -> list[str]:

@@ -115,7 +115,7 @@ def test_one_test_set_is_tested_over_its_rows_or_groups(workdir, role):
     cli("export", "--out", "cells.csv")
     without_rows = cscbench.compare(pd.read_csv("cells.csv"), baseline="constant")
     assert without_rows["marker"].isna().all()
-    assert "only a store holds" in " ".join(cscbench.render(without_rows).split())
+    assert "a CSV file or a copied score" in " ".join(cscbench.render(without_rows).split())
 
 
 def opening():

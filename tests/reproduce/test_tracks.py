@@ -11,6 +11,7 @@ from cscbench.errors import InputError
 from cscbench.reproduce.boards import boards_of
 from cscbench.reproduce.catalog import shipped_experiments
 from cscbench.reproduce.scores import Scores
+from cscbench.reproduce.study import Run
 from cscbench.reproduce.study_file import read_study
 
 pytestmark = pytest.mark.slow
@@ -97,7 +98,13 @@ def test_a_new_method_is_trained_once_and_ranked(reproduce, board, trained):
     assert "Provisional" not in result.stdout
     assert result.stdout.count("  your csovo/cart  ") == 2
     assert before == {file: file.read_bytes() for file in Path("out").iterdir()}
-    assert len(cscbench.compare(data="contest")) == 4
+    table = cscbench.compare(data="contest", baseline="constant")
+    assert len(table) == 4
+    notes = " ".join(cscbench.render(table).split())
+    assert notes.count("copied from") == 1
+    assert "constant, plain and abod: copied from" in notes
+    assert "No mark: one test set is tested over its rows, which a CSV file or a copied" in notes
+    assert "Nothing was trained on 'credit-g'" in result.stderr
 
     trained.clear()
     result = reproduce(
@@ -107,6 +114,18 @@ def test_a_new_method_is_trained_once_and_ranked(reproduce, board, trained):
     assert "ft/cart = your ft/cart" in result.stdout
     assert "A contest" not in result.stdout
     assert "another --store" in reproduce(board, "--out", "fresh").stderr
+
+
+def test_an_entry_that_lacks_its_extra_is_ranked_and_said_to_miss_the_store(
+    reproduce, board, monkeypatch
+):
+    reproduce(board, "--out", "out", "--data", "iris", "--store", "first.sqlite")
+    lacking = property(lambda run: "cart: install it" if "cart" in run.experiment.learner else None)
+    monkeypatch.setattr(Run, "unavailable", lacking)
+    result = reproduce(board, "--out", "out", "--algo", "ovo", "--data", "iris")
+    assert "  ft/cart  " in result.stdout
+    assert "the store gets no scores of the runs with cart: install it" in result.stderr
+    assert "ft" not in set(cscbench.compare()["algo"])
 
 
 def test_a_method_that_fails_is_named_and_not_ranked(reproduce, board, monkeypatch):
