@@ -105,13 +105,15 @@ def _contest(finished: Mapping[str, Mapping[int, Confusion]], block: pd.DataFram
     if not (block["status"] == "ok").any():
         raise _CannotRescore("no cell has finished")
     if not finished:
-        raise _CannotRescore("a multilabel cost is a criterion, with no matrix to perturb")
+        raise _CannotRescore(
+            "there are no predicted classes. A multilabel cost has none, nor has a copied score"
+        )
     if any(cell.matrix is None for cells in finished.values() for cell in cells.values()):
         has_constants = any(cell.constants for own in finished.values() for cell in own.values())
         what = "only its constants are varied" if has_constants else "there is no matrix to perturb"
         raise _CannotRescore(f"each example has its own costs, so {what}")
     if len(finished) < 2:
-        raise _CannotRescore("only one method has results, so no other can win")
+        raise _CannotRescore("only one method has predictions, so no other can win")
     shared = sorted(set.intersection(*map(set, finished.values())))
     if not shared:
         raise _CannotRescore("no split was finished by all methods; choose some with --algo")

@@ -126,7 +126,7 @@ def _gaps(winner: Any, methods: pd.DataFrame) -> Iterator[str]:
         names = "".join(f" {row.method} finished {row.n_finished}." for row in short)
         yield f"Only the splits that all finished count: {winner.n} of {counts.max()}.{names}"
     if (counts == 0).any():
-        yield f"Left out, with no finished split: {', '.join(methods['method'][counts == 0])}."
+        yield f"Left out, with no predictions: {', '.join(methods['method'][counts == 0])}."
 
 
 def _experts(winner: Any, experts: pd.DataFrame) -> Section:

@@ -94,7 +94,7 @@ def test_methods_meet_only_on_the_splits_that_they_share(store, tmp_path):
     assert means(sensitivity(damaged).methods) == pytest.approx(means(cells, "test_cost"))
     text = flat(cli("sensitivity", "--store", damaged).stdout)
     assert "all finished count: 2 of 3. csovo finished 2." in text
-    assert "no finished split: constant." in text
+    assert "no predictions: constant." in text
 
 
 def test_leaving_out_a_method_gives_the_others_their_splits_back(store, tmp_path):
@@ -135,7 +135,7 @@ def test_costs_without_a_matrix_are_explained(workdir):
     cscbench.run(algo="br", data=data, labels="u,v", cost="hamming", **QUICK)
     text = flat(cli("sensitivity").stdout)
     assert "each example has its own costs" in text
-    assert "a multilabel cost is a criterion" in text
+    assert "there are no predicted classes" in text
 
 
 def test_the_output_says_what_was_done_and_repeats(store):

@@ -105,6 +105,9 @@ def test_a_new_method_is_trained_once_and_ranked(reproduce, board, trained):
     assert "constant, plain and abod: copied from" in notes
     assert "No mark: one test set is tested over its rows, which a CSV file or a copied" in notes
     assert "Nothing was trained on 'credit-g'" in result.stderr
+    reasons = cscbench.sensitivity().not_rescored.set_index("dataset")["reason"]
+    assert reasons["iris"].startswith("only one method has predictions")
+    assert reasons["credit-g"].endswith("a copied score")
 
     trained.clear()
     result = reproduce(
