@@ -266,7 +266,7 @@ def test_tables_and_models_say_which_learner_was_used(too_many_rows, tmp_path):
     shown = " ".join(cli("compare", "--store", store).stdout.split())
     for algo in ("csovo", "ovo"):
         assert f" {algo} nystroem 2 " in shown
-        assert f" {algo}: nystroem took the place of svm on 2 of 2 splits" in shown
+    assert " ovo and csovo: nystroem took the place of svm on 2 of 2 splits" in shown
     cscbench.fit(**options, out=path)
     card = cscbench.load_model(path).card
     assert (card.learner, list(card.params)) == ("nystroem", ["C"])
