@@ -165,7 +165,8 @@ def _gaps(table: pd.DataFrame) -> Iterator[str]:
         elif row.n_skipped:
             part = f" on {row.n_skipped} of {total} splits" if row.n else ""
             notes.append((f"{name} was skipped{part}: {message}", row))
-        elif message and (methods := alike.pop((row.dataset, row.message), None)):
+        elif message:
+            methods = alike[row.dataset, row.message]
             notes.append((f"{series(methods, len(methods))}: {message}", row))
         if pd.notna(row.baseline):
             theirs = sizes.get(
@@ -200,4 +201,4 @@ def _with_datasets(notes: Iterable[tuple[str, Any]]) -> Iterator[str]:
     for note, row in notes:
         datasets.setdefault(note, []).append(row.dataset)
     for note, names in datasets.items():
-        yield f"{note} ({', '.join(names)})."
+        yield f"{note} ({', '.join(dict.fromkeys(names))})."

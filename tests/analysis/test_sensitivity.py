@@ -135,7 +135,7 @@ def test_costs_without_a_matrix_are_explained(workdir):
     cscbench.run(algo="br", data=data, labels="u,v", cost="hamming", **QUICK)
     text = flat(cli("sensitivity").stdout)
     assert "each example has its own costs" in text
-    assert "there are no predicted classes" in text
+    assert "there are no predicted classes. A multilabel cost has none" in text
 
 
 def test_the_output_says_what_was_done_and_repeats(store):
