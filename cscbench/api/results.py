@@ -187,12 +187,15 @@ def _keys_of_study(store: str | Path, study: str | Path | None, last: bool) -> l
     if not study:
         return with_imported(store, keys_of_last_run(store)) if last else None
     from cscbench.experiment.experiment_file import load_experiment
+    from cscbench.experiment.lineup import check_installed
     from cscbench.experiment.plan import cells_of, plan
 
     level = log.level
     log.setLevel(logging.ERROR)  # the run has said all this about the data
     try:
-        planned = [cell.key for cell in cells_of(plan(load_experiment(study, {}), is_run=False))]
+        experiment = load_experiment(study, {})
+        check_installed(experiment)  # or a method's keys could differ, and its cells go missing
+        planned = [cell.key for cell in cells_of(plan(experiment, is_run=False))]
     finally:
         log.setLevel(level)
     keys = with_imported(store, planned)

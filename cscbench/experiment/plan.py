@@ -60,10 +60,11 @@ class Block:
 def plan(experiment: Experiment, is_scored: bool = True, is_run: bool = True) -> list[Block]:
     """A block for each data set and cost, in memory that does not grow with the splits.
 
-    Unless it ``is_run``, the plan only names stored cells, and the audit does not stop it.
+    Unless it ``is_run``, the plan only names stored cells: no audit or missing extra stops it.
     """
     check_names(experiment)
-    check_installed(experiment)
+    if is_run:
+        check_installed(experiment)
     pairs = list(_data_and_costs(experiment, is_scored))
     check_parameters(experiment, (dataset.task for dataset, _, _ in pairs))
     protocol = experiment.protocol

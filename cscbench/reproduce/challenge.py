@@ -1,6 +1,5 @@
 """Run new methods under a study's protocol, and put the study's own scores beside them."""
 
-import logging
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -14,8 +13,6 @@ from cscbench.reproduce.study import Run, Study
 from cscbench.runner.watch import Tally
 from cscbench.store.database import open_store
 from cscbench.store.writing import StoreWriter
-
-log = logging.getLogger("cscbench")
 
 NOTE = "copied from the experiment's scores, without predictions or times"
 YOURS = "your "  # so that a new method never takes the place of an entry of the same name
@@ -32,7 +29,7 @@ def challenge(
     """The study and the scores of these runs with the new methods in them, and how many of their
     cells failed. The store gets the old scores too, so that ``compare`` can test against them."""
     known = {score.key: score for splits in scores.series.values() for score in splits.values()}
-    guests, joined, n_failed, left_out = [], Scores(), 0, set()
+    guests, joined, n_failed = [], Scores(), 0
     for place, run in enumerate(runs):
         # A track has one protocol for each data set, and its first run says how to tune.
         earlier = {(one.track, one.dataset) for one in runs[:place]}
@@ -43,22 +40,17 @@ def challenge(
             guests.append(replace(guest, prefix=YOURS))
             for (dataset, method), splits in own.series.items():
                 joined.series[dataset, method._replace(algo=YOURS + method.algo)] = splits
-        if run.unavailable:
-            left_out.add(run.unavailable)
-        else:
-            _store_scores(run, scores, trainer)
+        _store_scores(run, scores, trainer)
         for method in run.methods:
             splits = scores.series.get((run.dataset, method), {})
             wanted = {split: one for split, one in splits.items() if trainer.wants(run, split)}
             joined.series[run.dataset, method] = wanted
-    for reason in sorted(left_out):
-        log.warning("%s: the store gets no scores of the runs with %s", study.name, reason)
     return replace(study, runs=(*study.runs, *guests)), joined, n_failed
 
 
 def _store_scores(run: Run, scores: Scores, trainer: Reproducer) -> None:
     experiment = replace(run.experiment, store=trainer.store, jobs=trainer.jobs)
-    blocks = plan(experiment)
+    blocks = plan(experiment, is_run=False)
     cells = [cell for cell in cells_of(blocks) if trainer.wants(run, cell.trial.split.index)]
     finished = list(_outcomes(cells, run, scores))
     with open_store(experiment.store, writing=True) as connection:
@@ -69,6 +61,8 @@ def _outcomes(cells: list[Cell], run: Run, scores: Scores) -> Iterator[tuple[Cel
     for cell in cells:
         score = scores.series.get(series_of(run, cell), {}).get(cell.trial.split.index)
         if score and score.key != cell.key[:KEY_LENGTH]:
+            if run.unavailable:  # so its parameters cannot be looked up
+                raise InputError(f"cannot check the score of {cell.title}. {run.unavailable}")
             raise InputError(
                 f"the score of {cell.title} is from other data, settings or revisions. Run the "
                 "experiment with --out, and name that folder here too."

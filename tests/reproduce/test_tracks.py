@@ -8,10 +8,10 @@ import pytest
 
 import cscbench
 from cscbench.errors import InputError
+from cscbench.learners.families import Family
 from cscbench.reproduce.boards import boards_of
 from cscbench.reproduce.catalog import shipped_experiments
 from cscbench.reproduce.scores import Scores
-from cscbench.reproduce.study import Run
 from cscbench.reproduce.study_file import read_study
 
 pytestmark = pytest.mark.slow
@@ -119,16 +119,18 @@ def test_a_new_method_is_trained_once_and_ranked(reproduce, board, trained):
     assert "another --store" in reproduce(board, "--out", "fresh").stderr
 
 
-def test_an_entry_that_lacks_its_extra_is_ranked_and_said_to_miss_the_store(
-    reproduce, board, monkeypatch
-):
+def test_an_entry_that_lacks_its_extra_is_ranked_and_stored(reproduce, board, monkeypatch):
     reproduce(board, "--out", "out", "--data", "iris", "--store", "first.sqlite")
-    lacking = property(lambda run: "cart: install it" if "cart" in run.experiment.learner else None)
-    monkeypatch.setattr(Run, "unavailable", lacking)
-    result = reproduce(board, "--out", "out", "--algo", "ovo", "--data", "iris")
-    assert "  ft/cart  " in result.stdout
-    assert "the store gets no scores of the runs with cart: install it" in result.stderr
-    assert "ft" not in set(cscbench.compare()["algo"])
+    wanted = cscbench.compare("first.sqlite").set_index("algo")["mean"]["ft"]
+    lacking = property(lambda family: "install it." if family.name == "cart" else None)
+    monkeypatch.setattr(Family, "unavailable", lacking)
+    arguments = board, "--out", "out", "--algo", "ovo", "--data", "iris"
+    assert "  ft/cart  " in reproduce(*arguments).stdout
+    assert cscbench.compare().set_index("algo")["mean"]["ft"] == pytest.approx(wanted)
+
+    board.write_text(BOARD.replace("learner: cart", "learner: cart, param: {max_depth: 1}"))
+    said = " ".join(reproduce(*arguments).stderr.split())
+    assert "cannot check the score of ft on iris under zero-one. cart: install it." in said
 
 
 def test_a_method_that_fails_is_named_and_not_ranked(reproduce, board, monkeypatch):
